@@ -1,0 +1,29 @@
+"""The lecture's tables, real data, and reading a user's file."""
+
+from course_lib.datasets.lecture import (
+    breast_study,
+    five_cells,
+    four_people,
+    six_class_labels,
+    six_classes,
+    six_people,
+)
+from course_lib.datasets.real import (
+    SAMPLE_PREDICTIONS,
+    breast_cancer,
+    breast_cancer_scores,
+    pbmc,
+)
+
+__all__ = [
+    "SAMPLE_PREDICTIONS",
+    "breast_cancer",
+    "breast_cancer_scores",
+    "breast_study",
+    "five_cells",
+    "four_people",
+    "pbmc",
+    "six_class_labels",
+    "six_classes",
+    "six_people",
+]

@@ -1,0 +1,60 @@
+"""The lecture's worked examples."""
+
+import numpy as np
+import pandas as pd
+
+
+def six_people() -> pd.DataFrame:
+    """P1–P6: is this person male, and what did a model say?"""
+    return pd.DataFrame(
+        {
+            "height": [1.79, 1.64, 1.70, 1.88, 1.75, 1.65],
+            "weight": [75, 54, 63, 78, 70, 52],
+            "actual": ["Yes", "No", "Yes", "Yes", "Yes", "No"],
+            "predicted": ["Yes", "No", "No", "Yes", "No", "Yes"],
+        },
+        index=["P1", "P2", "P3", "P4", "P5", "P6"],
+    )
+
+
+def four_people() -> pd.DataFrame:
+    """P1–P4, the training set for KNN, in metres and kilograms."""
+    people = six_people().iloc[:4]
+    return people[["height", "weight"]].assign(gender=people.actual.map({"Yes": "M", "No": "F"}))
+
+
+def breast_study() -> pd.Series:
+    """The class sizes of Sørlie et al., PNAS 2001, as a label a sample. No measurements."""
+    return pd.Series(["carcinoma"] * 78 + ["fibroadenoma"] * 3 + ["normal"] * 4, name="actual")
+
+
+def six_classes() -> pd.DataFrame:
+    """Six cell types: the share of each that was predicted rightly, and its number of cells."""
+    return pd.DataFrame(
+        {"accuracy": [0.9, 0.95, 0.85, 0.8, 0.7, 0.2], "cells": [150, 50, 100, 40, 20, 10]},
+        index=pd.RangeIndex(1, 7, name="class"),
+    )
+
+
+def six_class_labels() -> pd.DataFrame:
+    """370 cells that fit `six_classes` to the nearest cell. Where the errors go is made up."""
+    counts = np.array(
+        [
+            [135, 5, 8, 2, 0, 0],
+            [2, 47, 1, 0, 0, 0],
+            [10, 2, 85, 2, 1, 0],
+            [3, 0, 3, 32, 2, 0],
+            [2, 0, 1, 2, 14, 1],
+            [5, 0, 1, 0, 2, 2],
+        ]
+    )
+    actual, predicted = np.indices(counts.shape).reshape(2, -1).repeat(counts.ravel(), axis=1) + 1
+    return pd.DataFrame({"actual": actual, "predicted": predicted})
+
+
+def five_cells() -> pd.DataFrame:
+    """C1–C5: each cell's real group, and the cluster it was put in."""
+    return pd.DataFrame(
+        {"actual": [0, 0, 0, 1, 1], "predicted": [2, 2, 3, 3, 3]},
+        index=["C1", "C2", "C3", "C4", "C5"],
+    )

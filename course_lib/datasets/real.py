@@ -1,0 +1,60 @@
+"""Real data, all on disk. data/CREDITS.md says whose they are."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+DATA = Path(__file__).parent / "data"
+SAMPLE_PREDICTIONS = DATA / "sample_predictions.csv"
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    X: pd.DataFrame
+    y: pd.Series
+
+
+@dataclass(frozen=True, eq=False)
+class BloodCells(Dataset):
+    louvain: pd.Series  # the cluster that the Louvain method gave each cell
+    umap: pd.DataFrame  # two coordinates a cell, for drawing
+
+
+def breast_cancer() -> Dataset:
+    """569 breast masses × 30 measurements of their cell nuclei: "malignant" or "benign"."""
+    from sklearn.datasets import load_breast_cancer
+
+    source = load_breast_cancer(as_frame=True)
+    diagnosis = source.target.map(dict(enumerate(source.target_names.tolist())))
+    return Dataset(source.data, diagnosis.rename("diagnosis"))
+
+
+def breast_cancer_scores() -> pd.DataFrame:
+    """Each mass's diagnosis, and a model's probability that it is malignant.
+
+    The model is logistic regression on mean radius and mean texture: only two measurements, so
+    that it makes errors worth studying. Each score is from a fold that did not train on it.
+    """
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.model_selection import KFold, cross_val_predict
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    cancer = breast_cancer()
+    probabilities = cross_val_predict(
+        make_pipeline(StandardScaler(), LogisticRegression(tol=1e-8)),
+        cancer.X[["mean radius", "mean texture"]],
+        cancer.y == "malignant",
+        cv=KFold(5, shuffle=True, random_state=0),
+        method="predict_proba",
+    )
+    return pd.DataFrame({"actual": cancer.y, "score": probabilities[:, 1].round(4)})
+
+
+def pbmc() -> BloodCells:
+    """700 blood cells × 765 genes (log-normalised), in 10 types assigned by computation."""
+    table = pd.read_csv(DATA / "pbmc.csv.gz", index_col="cell")
+    notes = ["cell type", "louvain", "UMAP 1", "UMAP 2"]
+    genes = table.drop(columns=notes).astype(float).copy()
+    return BloodCells(genes, table["cell type"], table["louvain"], table[notes[2:]])

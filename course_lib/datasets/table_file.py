@@ -1,0 +1,224 @@
+"""Reads a CSV, TSV or xlsx file as people save them, keeping every cell as text."""
+
+import csv
+import io
+import re
+import zipfile
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from course_lib.metrics.labels import listing, spelling
+
+MAX_BYTES = 100_000_000
+MAX_UNPACKED_BYTES = 400_000_000
+MAX_ROWS = 2_000_000
+HEAD_ROWS = 100  # filled rows searched for the header
+
+Row = tuple[int, Sequence[str]]  # its number in the file, and its cells
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    cells: pd.DataFrame  # stripped text, indexed by row number in the file
+    header_row: int
+    notes: list[str] = field(default_factory=list)  # what the reader had to decide
+
+    def find(self, name: str) -> str | None:
+        """The column of that name, whatever its letter case, spaces or underscores."""
+        matches = [each for each in self.cells.columns if _key(each) == _key(str(name))]
+        if len(matches) > 1:
+            raise ValueError(
+                f"Row {self.header_row} names the column {name!r} {len(matches)} times. "
+                "Rename all but one."
+            )
+        return matches[0] if matches else None
+
+    def column(self, name: str) -> pd.Series:
+        found = self.find(name)
+        if found is None:
+            raise ValueError(
+                f"There is no column {name!r}. The header, row {self.header_row}, has "
+                f"{listing(list(self.cells.columns), 20)}."
+            )
+        return self.cells[found]
+
+
+def read_table(
+    path: str | PathLike[str],
+    hints: Iterable[str] = (),
+    *,
+    sheet: str | None = None,
+    encoding: str | None = None,
+) -> Table:
+    """The table in a file. `hints` are column names by which to recognise its header."""
+    file = Path(path).expanduser()
+    if not file.is_file():
+        raise ValueError(f"There is no file '{file}'. Relative paths start in '{Path.cwd()}'.")
+    _refuse_size(file.stat().st_size, MAX_BYTES)
+    return parse_table(file.read_bytes(), hints, sheet=sheet, encoding=encoding)
+
+
+def parse_table(
+    data: bytes, hints: Iterable[str] = (), *, sheet: str | None = None, encoding: str | None = None
+) -> Table:
+    _refuse_size(len(data), MAX_BYTES)
+    keys = {_key(str(hint)) for hint in hints}
+    if data.startswith(b"PK\x03\x04"):
+        return _workbook_table(data, keys, sheet)
+    return _text_table(data, keys, encoding)
+
+
+def _key(name: str) -> str:
+    return spelling(name.replace("_", " "))
+
+
+def _refuse_size(size: int, limit: int, state: str = "") -> None:
+    if size > limit:
+        raise ValueError(
+            f"The file is {size / 1e6:,.0f} MB{state}, and the limit is {limit / 1e6:,.0f} MB. "
+            "Save only the columns that you need, as CSV."
+        )
+
+
+def _text_table(data: bytes, keys: set[str], encoding: str | None) -> Table:
+    from bs4 import UnicodeDammit
+
+    given = [encoding] if encoding else []
+    decoded = UnicodeDammit(data, given, user_encodings=["utf-8", "windows-1252"])
+    text = decoded.unicode_markup or ""
+    if "\0" in text:
+        raise ValueError("This is not a CSV, TSV or xlsx file. Save it as 'CSV UTF-8' or .xlsx.")
+
+    def fit(separator: str) -> tuple[int, bool, int, int]:
+        head = list(islice(_text_rows(text[:2_000_000], separator, strict=False), HEAD_ROWS))
+        if not head:
+            raise ValueError("The file is empty.")
+        header = _header(head, keys)[1]
+        even = sum(len(cells) == len(header) for _, cells in head)
+        return _hits(header, keys), len(header) > 1, even, len(header)
+
+    separator = max("\t;,|", key=fit)
+    table = _table(_text_rows(text, separator, strict=True), keys)
+    if decoded.original_encoding not in (None, *given) and "utf" not in decoded.original_encoding:
+        table.notes.append(
+            f"The file is not UTF-8, and was read as {decoded.original_encoding}. If letters look "
+            "wrong, save it as 'CSV UTF-8', or name its encoding, as in encoding='big5'."
+        )
+    return table
+
+
+def _text_rows(text: str, separator: str, strict: bool) -> Iterator[Row]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    start = 1
+    try:
+        for cells in reader:
+            # A quotation mark that is never closed swallows the rows after it.
+            if strict and reader.line_num > start and _swallowed_rows(cells, separator):
+                raise csv.Error("a quotation mark is not closed")
+            if "".join(cells).strip():
+                yield start, cells
+            start = reader.line_num + 1
+    except csv.Error as problem:
+        if strict:
+            raise ValueError(f"Row {start} cannot be read: {problem}.") from None
+
+
+def _swallowed_rows(cells: list[str], separator: str) -> bool:
+    """Whether a cell of several lines ends in what looks like a whole row of the table."""
+    last_lines = (cell.splitlines()[1:] for cell in cells)
+    fields = max(len(cells) - 1, 1)
+    return any(
+        lines and all(line.count(separator) >= fields for line in lines if line)
+        for lines in last_lines
+    )
+
+
+def _workbook_table(data: bytes, keys: set[str], sheet: str | None) -> Table:
+    import openpyxl
+
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            unpacked = sum(entry.file_size for entry in archive.infolist())
+        _refuse_size(unpacked, MAX_UNPACKED_BYTES, " when unpacked")
+        book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+        heads = {page.title: list(islice(_sheet_rows(page), HEAD_ROWS)) for page in book}
+        hits = {name: _hits(_header(head, keys)[1], keys) for name, head in heads.items() if head}
+        if not hits:
+            raise ValueError("The workbook is empty.")
+        best = [name for name in hits if hits[name] == max(hits.values())]
+        chosen = best if sheet is None else [name for name in hits if _key(name) == _key(sheet)]
+        if len(chosen) != 1:
+            raise ValueError(
+                f"The workbook has tables on the sheets {listing(list(hits))}. Save one of them "
+                f"on its own, or choose it, as in sheet={best[0]!r}."
+            )
+        return _table(_sheet_rows(book[chosen[0]]), keys)
+    except (zipfile.BadZipFile, KeyError, OSError, SyntaxError):
+        raise ValueError("This is not a whole xlsx workbook. Save it again as .xlsx.") from None
+
+
+def _sheet_rows(page: Any) -> Iterator[Row]:
+    page.reset_dimensions()  # some programs record a wrong size, which would cut the table short
+    for number, row in enumerate(page.iter_rows(), start=1):
+        cells = [_shown(cell) for cell in row]
+        if "".join(cells).strip():
+            yield number, cells
+
+
+def _shown(cell: Any) -> str:
+    """A cell's text, with the leading zeros that a format such as 0000 shows."""
+    value = cell.value
+    if type(value) is int and re.fullmatch("00+", cell.number_format):
+        return str(value).zfill(len(cell.number_format))
+    return "" if value is None else str(value)
+
+
+def _hits(cells: Sequence[str], keys: set[str]) -> int:
+    return len(keys & {_key(cell) for cell in cells})
+
+
+def _header(head: list[Row], keys: set[str]) -> Row:
+    """The first row with the most hinted names or, failing that, the first as wide as the table."""
+    hinted = max(head, key=lambda row: _hits(row[1], keys))
+    if _hits(hinted[1], keys):
+        return hinted
+    widths = [sum(bool(cell.strip()) for cell in cells) for _, cells in head]
+    usual = max(Counter(widths).items(), key=lambda item: item[::-1])[0]
+    least = max(usual - 1, min(usual, 2))  # a column of row names often has no heading
+    return next(row for row, width in zip(head, widths, strict=True) if width >= least)
+
+
+def _table(rows: Iterator[Row], keys: set[str]) -> Table:
+    head = list(islice(rows, HEAD_ROWS))
+    header_row, header = _header(head, keys)
+    width = len(header)
+    numbers, flat = [], []
+    for part in (head, rows):
+        for number, cells in part:
+            if number <= header_row:
+                continue
+            if len(numbers) == MAX_ROWS:
+                raise ValueError(f"The file has more rows than the limit of {MAX_ROWS:,}.")
+            if len(cells) != width:
+                if "".join(cells[width:]).strip():
+                    raise ValueError(
+                        f"Row {number} has {len(cells)} cells, but the header, row {header_row}, "
+                        f"has {width}. Is there a separator or a decimal comma inside a value?"
+                    )
+                cells = [*cells, *[""] * width][:width]
+            numbers.append(number)
+            flat.extend(cells)
+    columns = {place: list(map(str.strip, flat[place::width])) for place in range(width)}
+    filled = {
+        place: cells for place, cells in columns.items() if header[place].strip() or any(cells)
+    }
+    table = pd.DataFrame(filled, index=pd.Index(numbers, name="row"), dtype=object)
+    table.columns = [header[place].strip() or f"column {place + 1}" for place in filled]
+    return Table(table, header_row)

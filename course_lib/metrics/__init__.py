@@ -1,0 +1,1 @@
+"""Counts and scores. One 2×2 table serves samples, classes and pairs."""

@@ -1,0 +1,151 @@
+"""Checks that columns of labels mean what the caller thinks, and turns them into codes."""
+
+from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+Labels = Iterable[Any]
+
+
+@dataclass(frozen=True)
+class Coded:
+    """A column of labels: sample i has the label `labels[codes[i]]`. The labels are sorted."""
+
+    labels: list[Any]
+    codes: np.ndarray
+
+    def decode(self, codes: np.ndarray) -> np.ndarray:
+        return np.asarray(pd.Index(self.labels, tupleize_cols=False))[codes]
+
+    def among(self, labels: list[Any]) -> "Coded":
+        """The same column, coded by a longer list of labels."""
+        place = {label: code for code, label in enumerate(labels)}
+        return Coded(labels, np.array([place[label] for label in self.labels])[self.codes])
+
+
+def listing(values: Sequence[Any], most: int = 8) -> str:
+    shown = ", ".join(repr(value) for value in values[:most])
+    return shown if len(values) <= most else f"{shown} and {len(values) - most:,} more"
+
+
+def spelling(text: str) -> str:
+    """What is left of a label once letter case and stray spaces are ignored."""
+    return " ".join(text.split()).casefold()
+
+
+def column(values: Labels, role: str) -> pd.Series | np.ndarray:
+    """One value a sample. A Series keeps its sample names."""
+    if isinstance(values, Mapping):
+        values = pd.Series(values)
+    if isinstance(values, pd.DataFrame) and values.shape[1] == 1:
+        values = values.iloc[:, 0]
+    if isinstance(values, pd.Series):
+        return values
+    if isinstance(values, str | bytes | Set) or not np.iterable(values):
+        raise ValueError(f"{role} must be a list with one value a sample, not {values!r:.60}.")
+    if hasattr(values, "__array__"):
+        array = np.asarray(values)
+    else:  # as objects, because numpy would quietly turn [1, "a"] into ["1", "a"]
+        array = np.array(values if isinstance(values, list) else list(values), dtype=object)
+    if array.ndim == 2 and array.shape[1] == 1:
+        return array[:, 0]
+    if array.ndim != 1:
+        raise ValueError(f"{role} must be one column, but it is a table of shape {array.shape}.")
+    return array
+
+
+def line_up(first: Any, second: Any, roles: tuple[str, str]) -> Any:
+    """`second` in the order of `first`: by sample name where both have names, else as given."""
+    if len(first) != len(second) or len(first) == 0:
+        raise ValueError(
+            f"{roles[0]} has {len(first):,} samples and {roles[1]} has {len(second):,}. "
+            "They need the same number, and at least one."
+        )
+    named = all(isinstance(each, pd.Series | pd.DataFrame) for each in (first, second))
+    if not named or first.index.equals(second.index):
+        return second
+    advice = "To pair them by position instead, pass one of them as .to_numpy()."
+    if not (first.index.is_unique and second.index.is_unique):
+        raise ValueError(f"{' and '.join(roles)} repeat sample names in different orders. {advice}")
+    places = second.index.get_indexer(first.index)
+    if (places < 0).any():
+        raise ValueError(
+            f"{' and '.join(roles)} name different samples: {roles[1]} lacks "
+            f"{listing(first.index[places < 0].tolist(), 4)}. {advice}"
+        )
+    return second.iloc[places]
+
+
+def sample_names(*columns: Any) -> pd.Index:
+    """The index of the first column that has one, or else 0, 1, 2, ..."""
+    indexes = (each.index for each in columns if isinstance(each, pd.Series | pd.DataFrame))
+    return next(indexes, pd.RangeIndex(len(columns[0])))
+
+
+def encode(values: pd.Series | np.ndarray, role: str) -> Coded:
+    try:
+        codes, distinct = pd.factorize(values)
+    except TypeError:
+        raise ValueError(f"{role} must hold one label a sample, not a list a sample.") from None
+    labels = [_plain(label, role) for label in distinct]
+    blank = [code for code, label in enumerate(labels) if not str(label).strip()]
+    if blank or codes.min() < 0:
+        position = int(np.isin(codes, [-1, *blank]).argmax())
+        name = f" (sample {values.index[position]})" if isinstance(values, pd.Series) else ""
+        raise ValueError(
+            f"{role} has no label at position {position}{name}, counting from 0. "
+            "Fill it in, or drop that sample."
+        )
+    _refuse_two_spellings(labels)
+    return Coded(labels, codes).among(sorted(labels, key=lambda label: (kind(label), label)))
+
+
+def encode_pair(actual: Labels, predicted: Labels) -> tuple[Coded, Coded]:
+    """Two columns about the same samples, each with its own labels, as clusters have."""
+    truth = column(actual, "actual")
+    guess = line_up(truth, column(predicted, "predicted"), ("actual", "predicted"))
+    return encode(truth, "actual"), encode(guess, "predicted")
+
+
+def encode_classes(actual: Labels, predicted: Labels) -> tuple[Coded, Coded]:
+    """Two columns about the same samples that share one list of class labels."""
+    truth, guess = encode_pair(actual, predicted)
+    examples = {kind(label): label for label in [*truth.labels, *guess.labels]}
+    if len(examples) > 1:
+        both = " and ".join(f"{name} ({label!r})" for name, label in examples.items())
+        raise ValueError(f"The labels mix {both}, which never match. Convert them to one type.")
+    labels = sorted({*truth.labels, *guess.labels})
+    _refuse_two_spellings(labels)
+    return truth.among(labels), guess.among(labels)
+
+
+def kind(label: Any) -> str:
+    if isinstance(label, Real | np.bool_):
+        return "numbers"
+    return "text" if isinstance(label, str) else type(label).__name__
+
+
+def _plain(label: Any, role: str) -> Any:
+    if isinstance(label, np.number | np.bool_ | np.str_):
+        label = label.item()
+    if isinstance(label, float) and not label.is_integer():
+        raise ValueError(
+            f"{role} holds scores such as {label:g}, not labels. "
+            "Apply a threshold first, for example np.array(scores) >= 0.5."
+        )
+    return int(label) if isinstance(label, float) else label
+
+
+def _refuse_two_spellings(labels: list[Any]) -> None:
+    seen: dict[str, Any] = {}
+    for label in labels:
+        other = seen.setdefault(spelling(str(label)), label)
+        if other is not label:
+            raise ValueError(
+                f"{other!r} ({kind(other)}) and {label!r} ({kind(label)}) look like two spellings "
+                "of one label. Spell it one way or, if they are two classes, rename one."
+            )

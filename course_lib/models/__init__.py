@@ -1,0 +1,1 @@
+"""The models that the lessons evaluate, and the ways of resampling data to do it."""

@@ -1,0 +1,97 @@
+"""Checks a table of measurements, and pairs it with its labels."""
+
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from course_lib.metrics.labels import (
+    Coded,
+    Labels,
+    column,
+    encode,
+    line_up,
+    listing,
+    sample_names,
+)
+from course_lib.metrics.multiclass import refuse_too_many_classes
+
+Features = Any  # a DataFrame, an array or a list of rows; a flat list is one feature
+
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    values: np.ndarray  # a row a sample, a column a feature
+    classes: Coded
+    names: pd.Index
+    columns: pd.Index | None  # None where the table had no column names
+
+    @property
+    def actual(self) -> pd.Series:
+        return self.series(self.classes.codes, "actual")
+
+    def series(self, codes: np.ndarray, name: str) -> pd.Series:
+        return pd.Series(self.classes.decode(codes), index=self.names, name=name)
+
+    def like_these(self, X: Features) -> np.ndarray:
+        """New samples, with their columns put in the order of these."""
+        if self.columns is not None and isinstance(X, pd.DataFrame):
+            missing = [name for name in self.columns if name not in X.columns]
+            if missing:
+                raise ValueError(f"X lacks columns that the model learnt from: {listing(missing)}.")
+            X = X if X.columns.equals(self.columns) else X[self.columns]
+        values = numeric_table(X)
+        if values.shape[1] != self.values.shape[1]:
+            raise ValueError(
+                f"The model learnt from {self.values.shape[1]} features, but X has "
+                f"{values.shape[1]}. Write one sample as a row in a list: [[1.75, 70]]."
+            )
+        return values
+
+
+def samples(X: Features, y: Labels) -> Samples:
+    values = numeric_table(X)
+    labels = line_up(X, column(y, "y"), ("X", "y"))
+    classes = encode(labels, "y")
+    refuse_too_many_classes(len(classes.labels))
+    columns = X.columns if isinstance(X, pd.DataFrame) else None
+    return Samples(values, classes, sample_names(X, labels), columns)
+
+
+def numeric_table(X: Features) -> np.ndarray:
+    if not isinstance(X, pd.DataFrame | pd.Series | np.ndarray | list | tuple | range):
+        raise ValueError(f"X must be a DataFrame, an array or a list of rows, not {type(X)}.")
+    table = pd.DataFrame(X)
+    if table.empty:
+        raise ValueError(f"X has {table.shape[0]} samples and {table.shape[1]} features.")
+    for place, dtype in enumerate(table.dtypes):
+        if dtype.kind in "biuf":
+            continue
+        cells = table.iloc[:, place].dropna()
+        text = next((cell for cell in cells if not pd.api.types.is_number(cell)), None)
+        if text is not None:
+            raise ValueError(
+                f"Column {table.columns[place]!r} of X holds {text!r}, which is text or another "
+                "non-number. Convert the column to numbers, or drop it."
+            )
+    values = np.ascontiguousarray(table.to_numpy(dtype=float, na_value=np.nan))
+    if not np.isfinite(values).all():
+        row, place = np.argwhere(~np.isfinite(values))[0]
+        raise ValueError(
+            f"Column {table.columns[place]!r} of X has a missing or infinite value for sample "
+            f"{table.index[row]}. Fill it in, or drop that sample."
+        )
+    return values
+
+
+def whole_number(value: Any, name: str, least: int = 1) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise ValueError(f"{name} must be a whole number, {least} or more, not {value!r}.")
+    return int(value)
+
+
+def one_of(value: Any, choices: tuple[Any, ...], name: str) -> None:
+    if value not in choices:
+        raise ValueError(f"There is no {name} {value!r}. Choose from {listing(choices)}.")

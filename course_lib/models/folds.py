@@ -1,0 +1,34 @@
+"""Deals samples into folds."""
+
+import numpy as np
+
+from course_lib.models.features import whole_number
+
+
+def deal_folds(
+    n: int,
+    folds: int,
+    seed: int | None = 0,
+    classes: np.ndarray | None = None,
+    groups: np.ndarray | None = None,
+) -> np.ndarray:
+    """Each sample's fold, from 0. With no seed the rows stay in their order.
+
+    `classes` (codes) spreads each class evenly over the folds. `groups` (codes) keeps each
+    group in one fold. With neither, the folds are those of scikit-learn's `KFold`.
+    """
+    units, noun = (n, "samples") if groups is None else (int(groups.max()) + 1, "groups")
+    if whole_number(folds, "folds", least=2) > units:
+        raise ValueError(f"{units} {noun} cannot fill {folds} folds. Choose {units} or fewer.")
+    if classes is not None and groups is not None:
+        raise ValueError("Choose stratify or groups, not both: a group may hold several classes.")
+    order = np.arange(units)
+    if seed is not None:  # RandomState, unlike Generator, shuffles alike in every numpy release
+        np.random.RandomState(whole_number(seed, "seed", least=0)).shuffle(order)
+    in_turn = np.arange(units) % folds
+    fold = np.empty(units, dtype=int)
+    if classes is None:
+        fold[order] = np.sort(in_turn)
+    else:
+        fold[order[np.argsort(classes[order], kind="stable")]] = in_turn
+    return fold if groups is None else fold[groups]
