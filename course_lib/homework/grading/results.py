@@ -1,0 +1,38 @@
+"""What grading asks of a worker, and what it gets back."""
+
+from dataclasses import dataclass, field
+
+from course_lib.homework.grading.submissions import Submission
+from course_lib.homework.marks import Mark
+
+
+@dataclass(frozen=True)
+class Limits:
+    cell_seconds: float = 30
+    memory_bytes: int = 2_000_000_000
+
+    @property
+    def total_seconds(self) -> float:
+        return 10 * self.cell_seconds
+
+
+@dataclass
+class Result:
+    """One row of the gradebook. A question that never ran has no entry in `marks`."""
+
+    file: str
+    student: str = ""
+    marks: dict[str, Mark] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    @classmethod
+    def unmarked(cls, submission: Submission, why: str) -> "Result":
+        return cls(submission.file, submission.written_id, notes=[why])
+
+    @property
+    def status(self) -> str:
+        return "; ".join(self.notes) or "ok"
+
+    @property
+    def total(self) -> int | None:
+        return sum(mark.earned for mark in self.marks.values()) if self.marks else None

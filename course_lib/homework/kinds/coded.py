@@ -1,0 +1,158 @@
+"""Problems whose answer is a function, tried on inputs that the student has not seen."""
+
+import contextlib
+import copy
+import inspect
+import io
+import itertools
+import math
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from types import FrameType
+from typing import Any
+
+from course_lib.homework.answers import is_blank, plain, quote, read_number
+from course_lib.homework.kinds.problem import MARGIN, TOLERANCE, Problem
+from course_lib.homework.marks import NOT_ATTEMPTED, NOT_YET, RIGHT, UNREADABLE, Mark, Remark
+
+Case = tuple[Any, ...]
+MOST_STEPS = 1_000_000  # lines run, not seconds, so that a slow computer gives the same mark
+
+
+@dataclass(frozen=True)
+class WrongCode:
+    name: str
+    text: str
+    function: Callable[..., Any]
+
+
+class _Endless(BaseException):
+    """Not an Exception, so that the student's `except Exception` lets it through."""
+
+
+@dataclass(frozen=True)
+class _Crash:
+    error: BaseException
+
+
+@dataclass(kw_only=True)
+class Coded(Problem):
+    right: Callable[..., Any]
+    cases: Sequence[Case]
+    edges: dict[str, Case]  # the key completes "It fails when ..."
+    mistakes: Sequence[WrongCode]
+    handed_out: Callable[..., Any] | None = None  # the bug to be found
+
+    @property
+    def asked(self) -> dict[str, str]:
+        parameters = ", ".join(inspect.signature(self.right).parameters)
+        return {f"a function of ({parameters})": "its results must be right to 3 decimals"}
+
+    def is_fair(self) -> bool:
+        methods = [self.right, *(mistake.function for mistake in self.mistakes)]
+        methods += [self.handed_out] if self.handed_out else []
+        results = [[method(*case) for case in self.cases] for method in methods]
+        return not any(_same(*pair, MARGIN) for pair in itertools.combinations(results, 2))
+
+    def mark(self, answer: Any) -> Mark:
+        return self.all_or_nothing(self._judge(answer))
+
+    def _judge(self, function: Any) -> Remark:
+        if is_blank(function):
+            return Remark(NOT_ATTEMPTED, "Write the function, then check it.")
+        if not callable(function):
+            text = f"The check got {quote(function)}. Give it the function's name, with no ()."
+            return Remark(NOT_YET, text, UNREADABLE)
+        results = []
+        for case in self.cases:
+            results.append(_call(function, case))
+            if isinstance(results[-1], _Crash):
+                return self._crash_remark(case, results[-1])
+        if remark := self._ordinary_remark(results):
+            return remark
+        for situation, case in self.edges.items():
+            result = _call(function, case)
+            if not _same(result, self.right(*case)):
+                text = f"Right on ordinary inputs, but not when {situation}. "
+                return Remark(NOT_YET, text + self._report(case, result), f"edge case: {situation}")
+        tried = len(self.cases) + len(self.edges)
+        return Remark(RIGHT, f"Right on all {tried} inputs, edge cases included.")
+
+    def _ordinary_remark(self, results: list[Any]) -> Remark | None:
+        def behaves_like(method: Callable[..., Any]) -> bool:
+            return _same(results, [method(*case) for case in self.cases])
+
+        if behaves_like(self.right):
+            return None
+        if all(result is ... for result in results):
+            return Remark(NOT_ATTEMPTED, "The function still ends in `return ...`.")
+        if all(result is None for result in results):
+            text = "Your function gives back None. It needs a `return`; printing is not enough."
+            return Remark(NOT_YET, text, "forgotten return")
+        report = next(
+            self._report(case, result)
+            for case, result in zip(self.cases, results, strict=True)
+            if not _same(result, self.right(*case))
+        )
+        if self.handed_out and behaves_like(self.handed_out):
+            return Remark(NOT_ATTEMPTED, f"The bug is still there. {report} Work that by hand.")
+        for mistake in self.mistakes:
+            if behaves_like(mistake.function):
+                return Remark(NOT_YET, f"{mistake.text} {report}", mistake.name)
+        return Remark(NOT_YET, f"{report} Work that case by hand, and compare.")
+
+    def _crash_remark(self, case: Case, crash: _Crash) -> Remark:
+        name = "endless loop" if isinstance(crash.error, _Endless) else "function raises an error"
+        return Remark(NOT_YET, self._report(case, crash), name)
+
+    def _report(self, case: Case, result: Any) -> str:
+        names = inspect.signature(self.right).parameters
+        inputs = ", ".join(f"{n}={value!r}" for n, value in zip(names, case, strict=True))
+        if not isinstance(result, _Crash):
+            outcome = f"returns {quote(result)}"
+        elif isinstance(result.error, _Endless):
+            outcome = f"is still running after {MOST_STEPS:,} steps"
+        else:
+            outcome = f"raises {type(result.error).__name__} ({str(result.error)[:200]})"
+        return f"With `{inputs}` it {outcome}."
+
+
+def _call(function: Callable[..., Any], case: Case) -> Any:
+    """Call a student's function quietly, on a copy of the input, and stop it if it never ends."""
+    steps = itertools.count()
+    their_globals = getattr(function, "__globals__", None)
+
+    def count_step(frame: FrameType, event: str, value: object) -> Any:
+        if frame.f_globals is not their_globals:
+            return None
+        if next(steps) > MOST_STEPS:
+            raise _Endless
+        return count_step
+
+    arguments, tracer = copy.deepcopy(case), sys.gettrace()
+    with contextlib.redirect_stdout(io.StringIO()):
+        sys.settrace(count_step)
+        try:
+            return function(*arguments)
+        except (Exception, SystemExit, _Endless) as error:
+            return _Crash(error)
+        finally:
+            sys.settrace(tracer)
+
+
+def _same(result: Any, expected: Any, within: float = TOLERANCE) -> bool:
+    result = plain(result)
+    if isinstance(expected, list | tuple):
+        return (
+            isinstance(result, list | tuple)
+            and len(result) == len(expected)
+            and all(_same(*pair, within) for pair in zip(result, expected, strict=True))
+        )
+    if isinstance(result, tuple):  # two results, not a decimal comma
+        return False
+    try:
+        value = read_number(result)
+    except ValueError:
+        return False
+    return math.isnan(value) if math.isnan(expected) else abs(value - expected) <= within

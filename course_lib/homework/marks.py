@@ -1,0 +1,43 @@
+"""What checking an answer finds."""
+
+from dataclasses import dataclass
+from typing import Any
+
+NOT_ATTEMPTED, NOT_YET, RIGHT = "not attempted", "not yet", "right"
+# Names for the slips that any question can have. The questions name their own.
+UNREADABLE = "answer in the wrong form"
+CARRIED = "worked rightly from an earlier slip"
+
+
+@dataclass(frozen=True)
+class Remark:
+    """One line of feedback. `mistake` is the name that the class report counts."""
+
+    state: str
+    text: str = ""
+    mistake: str = ""
+    about: str = ""
+
+
+@dataclass(frozen=True)
+class Mark:
+    earned: int
+    out_of: int
+    remarks: list[Remark]
+
+    @property
+    def state(self) -> str:
+        states = {remark.state for remark in self.remarks}
+        return states.pop() if len(states) == 1 else NOT_YET
+
+    @property
+    def mistakes(self) -> list[str]:
+        names = dict.fromkeys(remark.mistake for remark in self.remarks)
+        return [name for name in names if name not in ("", CARRIED)]
+
+    @classmethod
+    def from_dict(cls, saved: dict[str, Any]) -> "Mark":
+        return cls(saved["earned"], saved["out_of"], [Remark(**r) for r in saved["remarks"]])
+
+    def _ipython_display_(self) -> None:
+        """`Homework.check` has shown the card already, wherever in the cell it stands."""

@@ -1,0 +1,33 @@
+"""Reads a homework notebook's cells, and knows the mark that a release leaves in its metadata."""
+
+import json
+from typing import Any, NamedTuple
+
+METADATA_KEY = "course_lib"
+FORMAT = 1  # raise it only together with code that still reads every earlier format
+
+
+class Cell(NamedTuple):
+    kind: str
+    source: str
+
+
+def read_notebook(data: bytes) -> tuple[list[Cell], dict[str, Any]]:
+    """The cells and our own metadata.
+
+    Not nbformat's reader: outputs, ids and tags play no part, so damage to them must not matter.
+    """
+    if not data.strip():
+        raise ValueError("the file is empty")
+    try:
+        notebook = json.loads(data)
+        cells = [Cell(cell["cell_type"], "".join(cell["source"])) for cell in notebook["cells"]]
+        ours = dict(notebook.get("metadata", {}).get(METADATA_KEY, {}))
+        is_newer = ours.get("format", FORMAT) > FORMAT
+    except UnicodeDecodeError:
+        raise ValueError("the notebook is not saved as UTF-8") from None
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise ValueError("the notebook is damaged or cut short") from None
+    if is_newer:
+        raise ValueError("the notebook is from a newer release: update course_lib")
+    return cells, ours

@@ -1,0 +1,384 @@
+"""Homework 5: the Rand index."""
+
+import itertools
+from collections.abc import Iterable
+from fractions import Fraction
+from math import comb
+from typing import Any
+
+from course_lib.homework.answers import read_counts, read_list
+from course_lib.homework.assignment import Assignment
+from course_lib.homework.draws import Draw
+from course_lib.homework.kinds import (
+    Built,
+    Choice,
+    Coded,
+    Count,
+    Faults,
+    Mistake,
+    Score,
+    Table,
+    Worked,
+    WrongCode,
+)
+from course_lib.homework.questions.shared import (
+    SWAPPED,
+    WRONG_TOTAL,
+    Counts,
+    counts_of,
+    counts_table,
+    decimals,
+    mean,
+    numbered,
+    ratio,
+    tally,
+)
+
+homework = Assignment("hw5", "Homework 5: the Rand index")
+Matrix = list[list[int]]
+ORDERED = "ordered pairs"
+SELF_PAIRS = "a cell paired with itself"
+NO_TN = "pairs rightly kept apart left out"
+
+
+def _pairs(actual: list[Any], predicted: list[Any]) -> Counts:
+    pairs = itertools.combinations(zip(actual, predicted, strict=True), 2)
+    return tally((one[0] == other[0], one[1] == other[1]) for one, other in pairs)
+
+
+def _pairs_within(sizes: Iterable[int]) -> int:
+    return sum(comb(size, 2) for size in sizes)
+
+
+def _pairs_from_table(table: Matrix) -> Counts:
+    tp = _pairs_within(itertools.chain(*table))
+    fn = _pairs_within(map(sum, table)) - tp
+    fp = _pairs_within(map(sum, zip(*table, strict=True))) - tp
+    return Counts(tp, fn, fp, comb(sum(map(sum, table)), 2) - tp - fn - fp)
+
+
+def _cross_table(draw: Draw, rows: int, columns: int, most: int) -> Matrix:
+    return [
+        [draw.integer(4, most) if i == j else draw.integer(0, 3) for j in range(columns)]
+        for i in range(rows)
+    ]
+
+
+@homework.question(
+    "q1",
+    "Judge every pair",
+    hints=[
+        "List the pairs in order: C1 with each later cell, then C2 with each later cell, and so "
+        "on. Six cells make 15 pairs.",
+        "Ask two things of each pair: same real group? same cluster? Yes and yes is TP, yes and "
+        "no is FN, no and yes is FP. The Rand index is the accuracy of that table.",
+    ],
+)
+def judge_every_pair(draw: Draw) -> Worked:
+    actual, predicted = sorted(draw.choices([1, 2, 3], 6)), draw.choices([1, 2, 3], 6)
+    c = _pairs(actual, predicted)
+    draw.require(min(c) > 0)
+    split = next(
+        f"C{i + 1} and C{j + 1}"
+        for i, j in itertools.combinations(range(6), 2)
+        if actual[i] == actual[j] and predicted[i] != predicted[j]
+    )
+    return Worked(
+        shown=[Table("Cell", numbered("C", 6), {"Real group": actual, "Cluster": predicted})],
+        data={"actual": actual, "predicted": predicted},
+        parts=[
+            *c.as_parts(),
+            Score(
+                "rand", c.accuracy, follows=lambda tp, fn, fp, tn: Counts(tp, fn, fp, tn).accuracy
+            ),
+        ],
+        mistakes=[
+            Mistake(
+                ORDERED,
+                "Your counts add up to 30. C1 with C2 is the same pair as C2 with C1.",
+                **{name: 2 * count for name, count in c._asdict().items()},
+            ),
+            Mistake(SELF_PAIRS, "A pair is two different cells.", tp=c.tp + 6),
+            Mistake(
+                SWAPPED,
+                f"{split} belong together and were split. Is that a miss or a false alarm?",
+                fn=c.fp,
+                fp=c.fn,
+            ),
+            Mistake(
+                "cluster names compared with group names",
+                "This is the share of cells whose two numbers match. Cluster names mean nothing.",
+                rand=mean(a == p for a, p in zip(actual, predicted, strict=True)),
+            ),
+            Mistake(
+                NO_TN,
+                "Keeping two different cells apart is a right decision too.",
+                rand=ratio(c.tp, 15),
+            ),
+        ],
+    )
+
+
+@homework.question(
+    "q2",
+    "Count pairs without listing them",
+    hints=[
+        "A group of n cells holds n × (n − 1) / 2 pairs. Two cells agree in both type and cluster "
+        "just when they are in the same box of the table.",
+        "The pairs within the rows are TP + FN, and those within the columns are TP + FP. TN is "
+        "whatever is left of all the pairs.",
+    ],
+)
+def pairs_from_a_table(draw: Draw) -> Worked:
+    table = _cross_table(draw, 2, 3, 14)
+    draw.require(table[0][2] + table[1][2] > 1)
+    c, cells = _pairs_from_table(table), sum(map(sum, table))
+    return Worked(
+        shown=[Table("Cells", numbered("Cluster ", 3), {"T cells": table[0], "B cells": table[1]})],
+        data={"table": table},
+        parts=[
+            Count("pairs", sum(c)),
+            Count("tp", c.tp),
+            Count("tn", c.tn),
+            Score("rand", c.accuracy, follows=lambda pairs, tp, tn: (tp + tn) / pairs),
+        ],
+        mistakes=[
+            Mistake(ORDERED, f"{cells} × {cells - 1} counts each pair twice.", pairs=2 * sum(c)),
+            Mistake(ORDERED, "Within a box, too, each pair counts once.", tp=2 * c.tp),
+            Mistake(ORDERED, "You counted each of these pairs from both ends.", tn=2 * c.tn),
+            Mistake(
+                SELF_PAIRS,
+                f"Each cell has {cells - 1} partners, not {cells}.",
+                pairs=sum(c) + cells,
+            ),
+            Mistake(
+                "only the diagonal counted",
+                "Cluster names mean nothing. Any box with two or more cells holds such pairs.",
+                tp=_pairs_within([table[0][0], table[1][1]]),
+            ),
+            Mistake(
+                "TP taken away twice",
+                "The pairs within the rows and those within the columns both include TP.",
+                tn=c.tn - c.tp,
+            ),
+            Mistake(
+                NO_TN,
+                "Keeping a T cell and a B cell apart is a right decision too.",
+                rand=ratio(c.tp, sum(c)),
+            ),
+        ],
+    )
+
+
+@homework.question(
+    "q3",
+    "Write the Rand index for an atlas",
+    function="rand_from_table",
+    hints=[
+        "Do what you did in question 2. `math.comb(n, 2)` is the number of pairs among n cells, "
+        "and `zip(*table)` gives the columns.",
+        "Add up the pairs within boxes (TP), within rows (TP + FN) and within columns (TP + FP). "
+        "Then the index is 1 − (FN + FP) / all pairs.",
+    ],
+)
+def rand_from_table(draw: Draw) -> Coded:
+    def right(table: Matrix) -> Any:
+        return _pairs_from_table(table).accuracy
+
+    def with_self_pairs(table: Matrix, times: int) -> Any:
+        c = Counts(*(times * count for count in _pairs_from_table(table)))
+        return c._replace(tp=c.tp + sum(map(sum, table))).accuracy
+
+    shapes = [(2, 2), (2, 3), (3, 2), (3, 3), (4, 5)]
+    return Coded(
+        right=right,
+        cases=[(_cross_table(draw, *shape, 9),) for shape in shapes],
+        edges={
+            "there is one cluster": ([[4], [3]],),
+            "each cell is a cluster": ([[1, 1, 0], [0, 0, 1]],),
+            "there is one cell, and so no pair": ([[1]],),
+            "there are thousands of cells": ([[900, 100], [300, 700]],),
+        },
+        mistakes=[
+            WrongCode(
+                SELF_PAIRS,
+                "n cells make n × (n − 1) / 2 pairs, not n × (n + 1) / 2.",
+                lambda table: with_self_pairs(table, 1),
+            ),
+            WrongCode(
+                ORDERED,
+                "n × n counts each pair twice, and each cell with itself.",
+                lambda table: with_self_pairs(table, 2),
+            ),
+            WrongCode(
+                NO_TN,
+                "You count only TP as right.",
+                lambda table: ratio(_pairs_from_table(table).tp, sum(_pairs_from_table(table))),
+            ),
+        ],
+    )
+
+
+@homework.question(
+    "q4",
+    "Find the bug in the pair counts",
+    function="count_pairs",
+    hints=[
+        "Try it on three cells. How many pairs should the four counts add up to?",
+        "Print `i` and `j` inside the inner loop.",
+    ],
+)
+def mend_pair_counts(draw: Draw) -> Coded:
+    def right(actual: list[Any], predicted: list[Any]) -> Counts:
+        return _pairs(actual, predicted)
+
+    def handed_out(actual: list[Any], predicted: list[Any]) -> Counts:
+        c = _pairs(actual, predicted)
+        return c._replace(tp=c.tp + len(actual))
+
+    return Coded(
+        right=right,
+        handed_out=handed_out,
+        cases=[(draw.choices("TB", n), draw.choices([1, 2, 3], n)) for n in [4, 5, 6, 8, 12]],
+        edges={
+            "there is one cell, and so no pair": (["T"], [1]),
+            "all the cells are alike": (["T"] * 4, [7] * 4),
+        },
+        mistakes=[
+            WrongCode(
+                ORDERED,
+                "You now visit each pair twice, as (i, j) and as (j, i).",
+                lambda *case: [2 * count for count in _pairs(*case)],
+            ),
+            WrongCode(
+                SWAPPED,
+                "Your split pairs and merged pairs have changed places.",
+                lambda actual, predicted: _pairs(predicted, actual),
+            ),
+        ],
+    )
+
+
+@homework.question(
+    "q5",
+    "Every label wrong, every pair right",
+    hints=[
+        "The Rand index sees only who is with whom. Accuracy sees only the names.",
+        "Keep the groups as they are, and give each one another group's name.",
+    ],
+)
+def wrong_labels_right_pairs(draw: Draw) -> Built:
+    names = ["T", "B", "NK"]
+    actual = draw.shuffled(names * 2 + draw.choices(names, 2))
+
+    def faults(predicted: Any) -> Faults:
+        labels = [str(label).strip().upper() for label in read_list(predicted, len(actual))]
+        if not set(labels) <= set(names):
+            raise ValueError('Use only the labels "T", "B" and "NK".')
+        if hits := sum(counts_of(actual, labels, name).tp for name in names):
+            yield "a label is right", f"{hits} of your 8 labels are right, so accuracy is not 0."
+        c = _pairs(actual, labels)
+        if c.fn or c.fp:
+            yield (
+                "the grouping changed",
+                f"You split {c.fn} and merged {c.fp} of the 28 pairs, so the Rand index is "
+                f"{decimals(c.accuracy)}.",
+            )
+
+    return Built(
+        shown=[Table("Cell", numbered("C", 8), {"Real type": actual})],
+        data={"actual": actual},
+        forms={"predicted": 'a list of 8 labels, each "T", "B" or "NK"'},
+        faults=faults,
+    )
+
+
+@homework.question(
+    "q6",
+    "A high score for doing nothing",
+    hints=[
+        "With a cluster for each cell, TP and FP are 0. The only errors are the pairs within "
+        "the real groups.",
+        "Pairs grow with the square of a group's size, so many small groups hold fewer than a "
+        "few large ones.",
+    ],
+)
+def high_score_for_nothing(draw: Draw) -> Built:
+    cells, smallest = draw.integer(60, 99), draw.integer(4, 5)
+
+    def faults(sizes: Any) -> Faults:
+        groups = read_counts(sizes)
+        if sum(groups) != cells:
+            yield WRONG_TOTAL, f"Your groups hold {sum(groups)} cells, not {cells}."
+        if min(groups) < smallest:
+            yield "a group too small", f"You have a group of {min(groups)}."
+        rand = 1 - ratio(_pairs_within(groups), comb(cells, 2))
+        if rand < Fraction(92, 100):
+            yield (
+                "Rand index off target",
+                f"{_pairs_within(groups):,} pairs are split, which gives {float(rand):.4f}.",
+            )
+
+    return Built(
+        shown=[f"There are {cells} cells, and each real group must have at least {smallest}."],
+        data={"cells": cells, "smallest": smallest},
+        forms={"sizes": "a list of whole numbers, one for each real group"},
+        faults=faults,
+    )
+
+
+@homework.question(
+    "q7",
+    "When merging is worse than splitting",
+    hints=[
+        "The pairs that share a cluster are TP and FP. Which of those are of one type?",
+        "The share that you want is precision, worked out on pairs.",
+    ],
+)
+def merging_or_splitting(draw: Draw) -> Worked:
+    def halves(size: int) -> list[int]:
+        half = draw.integer(size // 3, size // 2)
+        return [half, size - half]
+
+    common, middling, rare = draw.integer(50, 70), draw.integer(25, 35), draw.integer(10, 18)
+    stray = draw.integer(1, 3)
+    merging = [[common, 0], [0, middling], [0, rare]]
+    splitting = [[*halves(common), 0, 0], [0, 0, middling - stray, stray], [0, 0, 0, rare]]
+    a, b = map(_pairs_from_table, draw.shuffled([merging, splitting]))
+    draw.require(abs(a.accuracy - b.accuracy) > Fraction(1, 100))
+    by_rand = "A" if a.accuracy > b.accuracy else "B"
+    return Worked(
+        shown=[counts_table("Pairs in clustering", {"A": a, "B": b})],
+        data={"pairs": {"A": list(a), "B": list(b)}},
+        parts=[
+            Score("share_a", a.precision),
+            Score("share_b", b.precision),
+            Choice(
+                "choice",
+                "A" if a.precision > b.precision else "B",
+                "AB",
+                follows=lambda share_a, share_b: "A" if share_a > share_b else "B",
+            ),
+        ],
+        mistakes=[
+            Mistake(
+                SWAPPED,
+                f"You divided by the {a.tp + a.fn:,} pairs that share a type. The question is "
+                "about those that share a cluster.",
+                share_a=a.recall,
+                share_b=b.recall,
+            ),
+            Mistake(
+                "the Rand index for precision",
+                f"These are shares of all {sum(a):,} pairs, not of those that share a cluster.",
+                share_a=a.accuracy,
+                share_b=b.accuracy,
+            ),
+            Mistake(
+                "chosen by the Rand index",
+                f"{by_rand} has the higher Rand index, which charges a split pair as much as a "
+                "merged one. This experiment does not.",
+                choice=by_rand,
+            ),
+        ],
+    )
