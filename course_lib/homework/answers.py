@@ -99,7 +99,8 @@ def read_counts(answer: object, length: int | None = None) -> list[int]:
 
 def read_parts(answer: Any, names: list[str]) -> dict[str, Any]:
     """Each part's value, from a dictionary, a list in order, or the only part's bare value."""
-    if hasattr(answer, "keys") and all(isinstance(key, str) for key in dict(answer)):
+    has_names = isinstance(answer, Mapping) or type(answer).__name__ == "Series"
+    if has_names and all(isinstance(key, str) for key in dict(answer)):
         given = {key.strip().casefold(): value for key, value in dict(answer).items()}
         if unknown := [key for key in given if key not in names]:
             raise ValueError(

@@ -4,11 +4,13 @@ import contextlib
 import importlib
 import pkgutil
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from course_lib.homework import questions
 from course_lib.homework.draws import PRACTICE_ID, Draw, UnfairDraw
-from course_lib.homework.kinds import Problem
+from course_lib.homework.kinds import Problem, Worked
+from course_lib.homework.marks import NOT_YET, RIGHT, Mark, Remark
 
 Pose = Callable[[Draw], Problem]
 MOST_DRAWS = 10_000
@@ -35,6 +37,15 @@ class Question:
             f"{self.homework} {self.name}: none of {MOST_DRAWS:,} draws was fair. Does one of "
             "its wrong methods always give the right answer, or the same as another?"
         )
+
+    def mark(self, problem: Problem, answer: Any) -> Mark:
+        """The problem's own mark, unless the answer belongs to the practice numbers."""
+        mark = problem.mark(answer)
+        unexplained = isinstance(problem, Worked) and mark.state == NOT_YET and not mark.mistakes
+        if unexplained and self.problem(PRACTICE_ID).mark(answer).state == RIGHT:
+            text = "This is right for the practice ID. Run `hw.show` again to see your own numbers."
+            return replace(mark, remarks=[Remark(NOT_YET, text, "worked on the practice numbers")])
+        return mark
 
 
 @dataclass(frozen=True)

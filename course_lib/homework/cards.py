@@ -39,7 +39,7 @@ def problem(question: Question, posed: Problem, student_id: str) -> Card:
     lines = [f"{question.name}: {question.title}"]
     for item in posed.shown:
         lines += _table_lines(item) if isinstance(item, Table) else [item]
-    lines += [f"{name}: {form}" for name, form in posed.asked.items()]
+    lines += [f"{name}: {form}" if name else form for name, form in posed.asked.items()]
     return Card(_html("problem", question, posed, student_id), "\n".join(lines))
 
 

@@ -50,7 +50,7 @@ class Homework:
     def check(self, question: str, answer: Any) -> Mark:
         """Say whether an answer is right and, if not, what seems to have gone wrong."""
         asked = self._question(question)
-        mark = self._marks[asked.name] = self._problem(question).mark(answer)
+        mark = self._marks[asked.name] = asked.mark(self._problem(question), answer)
         if self._observer:
             self._observer.checked(asked, self.student_id, mark)
         cards.mark(asked, mark).show()

@@ -38,7 +38,7 @@ class Probe:
         """The course's own check, which needs nothing from the notebook but the answer."""
         question, variables = self.assignment.questions[name], get_ipython().user_ns
         if self.student_id and question.variable in variables:
-            mark = question.problem(self.student_id).mark(variables[question.variable])
+            mark = question.mark(question.problem(self.student_id), variables[question.variable])
             self.checked(question, self.student_id, mark, by="course")
 
     def _record(self, **entry: Any) -> None:

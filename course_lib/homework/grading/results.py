@@ -9,11 +9,12 @@ from course_lib.homework.marks import Mark
 @dataclass(frozen=True)
 class Limits:
     cell_seconds: float = 30
+    cells_worth: float = 10  # the whole notebook's time, in units of one cell's
     memory_bytes: int = 2_000_000_000
 
     @property
     def total_seconds(self) -> float:
-        return 10 * self.cell_seconds
+        return self.cells_worth * self.cell_seconds
 
 
 @dataclass

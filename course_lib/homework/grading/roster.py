@@ -50,15 +50,18 @@ def _id_cells(table: Table) -> dict[int, str]:
             f"Which column holds the IDs? Row {table.header_row} has "
             f"{', '.join(map(repr, table.cells.columns[:10]))}. Head one column 'student id'."
         )
-    cells = table.cells[first].to_dict()
-    return cells if _is_heading(first, list(cells.values())) else {table.header_row: first, **cells}
+    cells = {table.header_row: first, **table.cells[first].to_dict()}
+    headings = _count_headings(list(cells.values()))
+    return dict(list(cells.items())[headings:])
 
 
-def _is_heading(first: str, rest: list[str]) -> bool:
-    """In doubt it is an ID: a stray row in the gradebook does less harm than a lost student."""
+def _count_headings(column: list[str]) -> int:
+    """How many rows at the top are unlike all the IDs below: words with spaces, or no digit.
 
-    def has(pattern: str) -> list[bool]:
-        return [bool(re.search(pattern, cell)) for cell in [first, *rest]]
-
-    (digit, *digits), (space, *spaces) = has(r"\d"), has(r"[^\W\d]{3}\s|\s[^\W\d]{3}")
-    return bool(rest) and ((all(digits) and not digit) or (space and not any(spaces)))
+    In doubt a row is an ID. A stray row in the gradebook does less harm than a lost student.
+    """
+    titles = 0
+    while titles < len(column) - 1 and re.search(r"[^\W\d]{3}\s|\s[^\W\d]{3}", column[titles]):
+        titles += 1
+    first, *rest = (bool(re.search(r"\d", cell)) for cell in column[titles:])
+    return titles + (bool(rest) and all(rest) and not first)

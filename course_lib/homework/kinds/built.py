@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from course_lib.homework.answers import is_blank, read_parts
-from course_lib.homework.kinds.problem import Problem
-from course_lib.homework.marks import NOT_ATTEMPTED, NOT_YET, RIGHT, UNREADABLE, Mark, Remark
+from course_lib.homework.kinds.problem import BLANK, Problem
+from course_lib.homework.marks import NOT_YET, RIGHT, UNREADABLE, Mark, Remark
 
 Faults = Iterator[tuple[str, str]]
 
@@ -23,7 +23,7 @@ class Built(Problem):
 
     def mark(self, answer: Any) -> Mark:
         if is_blank(answer):
-            return self.all_or_nothing(Remark(NOT_ATTEMPTED, "Replace each ... with your answer."))
+            return self.all_or_nothing(BLANK)
         try:
             fault = next(self.faults(**read_parts(answer, list(self.forms))), None)
         except ValueError as problem:

@@ -46,8 +46,10 @@ class Coded(Problem):
 
     @property
     def asked(self) -> dict[str, str]:
-        parameters = ", ".join(inspect.signature(self.right).parameters)
-        return {f"a function of ({parameters})": "its results must be right to 3 decimals"}
+        return {
+            "": f"Your function is tried on {len(self.cases) + len(self.edges)} inputs that you "
+            "have not seen. Its results must be right to 3 decimals"
+        }
 
     def is_fair(self) -> bool:
         methods = [self.right, *(mistake.function for mistake in self.mistakes)]
@@ -96,7 +98,9 @@ class Coded(Problem):
             if not _same(result, self.right(*case))
         )
         if self.handed_out and behaves_like(self.handed_out):
-            return Remark(NOT_ATTEMPTED, f"The bug is still there. {report} Work that by hand.")
+            return Remark(
+                NOT_ATTEMPTED, f"The bug is still there. {report} Work that case by hand."
+            )
         for mistake in self.mistakes:
             if behaves_like(mistake.function):
                 return Remark(NOT_YET, f"{mistake.text} {report}", mistake.name)

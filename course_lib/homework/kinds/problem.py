@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from course_lib.homework.marks import RIGHT, Mark, Remark
+from course_lib.homework.marks import NOT_ATTEMPTED, RIGHT, Mark, Remark
 
 TOLERANCE = 0.001 + 1e-9  # three decimals, rounded either way
 MARGIN = 0.005  # how far a wrong method must land from the right one to be told apart
+BLANK = Remark(NOT_ATTEMPTED, "Replace each `...` with your answer.")
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Problem(ABC):
     @property
     @abstractmethod
     def asked(self) -> dict[str, str]:
-        """The name of each thing to hand in, and the form that it takes."""
+        """The name of each thing to hand in, if it has one, and the form that it takes."""
 
     @abstractmethod
     def mark(self, answer: Any) -> Mark: ...

@@ -10,7 +10,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 from course_lib.homework.answers import is_blank, plain, quote, read_count, read_number, read_parts
-from course_lib.homework.kinds.problem import MARGIN, TOLERANCE, Problem
+from course_lib.homework.kinds.problem import BLANK, MARGIN, TOLERANCE, Problem
 from course_lib.homework.marks import (
     CARRIED,
     NOT_ATTEMPTED,
@@ -145,7 +145,7 @@ class Worked(Problem):
 
     def mark(self, answer: Any) -> Mark:
         if is_blank(answer):
-            return self.all_or_nothing(Remark(NOT_ATTEMPTED, "Replace each ... with your answer."))
+            return self.all_or_nothing(BLANK)
         try:
             written = read_parts(answer, list(self._part))
         except ValueError as problem:

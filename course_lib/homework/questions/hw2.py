@@ -52,6 +52,7 @@ def _flagged(actual: list[int], scores: list[Any], threshold: Any) -> Counts:
 )
 def against_the_baseline(draw: Draw) -> Worked:
     tp, fn, fp = draw.integer(12, 40), draw.integer(8, 30), draw.integer(35, 90)
+    draw.require(fp > tp)  # so that doing nothing is the more accurate
     c = Counts(tp, fn, fp, 1000 - tp - fn - fp)
     table = [[c.tp, c.fn], [c.fp, c.tn]]
     return Worked(
@@ -164,7 +165,7 @@ def screen_a_city(draw: Draw) -> Worked:
     "Precision in any population",
     function="precision_at",
     hints=[
-        "Repeat the last question for a population of size 1, so that the counts are shares.",
+        "Repeat question 2 for a population of size 1, so that the counts are shares.",
         "The share of true positives is prevalence × sensitivity. Write the share of false "
         "positives likewise, and look at their sum before you divide by it.",
     ],

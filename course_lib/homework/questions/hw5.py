@@ -133,6 +133,7 @@ def pairs_from_a_table(draw: Draw) -> Worked:
     table = _cross_table(draw, 2, 3, 14)
     draw.require(table[0][2] + table[1][2] > 1)
     c, cells = _pairs_from_table(table), sum(map(sum, table))
+    draw.require(c.tn > c.tp)
     return Worked(
         shown=[Table("Cells", numbered("Cluster ", 3), {"T cells": table[0], "B cells": table[1]})],
         data={"table": table},

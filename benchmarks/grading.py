@@ -1,0 +1,71 @@
+"""CPU that `course grade` spends on a submission, against merely executing the notebook.
+
+The baseline is nbclient, already imported, running the same notebooks in a new kernel each, just
+before and just after. `course grade` is the whole command, from its start to its last page.
+Both figures include every child process, which Windows does not report.
+"""
+
+import os
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import nbformat
+from nbclient import NotebookClient
+
+from course_lib.notebook_files import NOTEBOOKS
+
+CLASS_SIZES = (30, 300)
+BASELINE_RUNS = 10
+TARGET = 1.3
+
+
+def cpu_seconds(work: Callable[..., None], *arguments: object) -> float:
+    before = sum(os.times()[:4])
+    work(*arguments)
+    return sum(os.times()[:4]) - before
+
+
+def write_class(folder: Path, size: int) -> list[Path]:
+    solved = (NOTEBOOKS / "solutions" / "hw1_binary_metrics.ipynb").read_text(encoding="utf-8")
+    folder.mkdir()
+    paths = [folder / f"s{number}.ipynb" for number in range(size)]
+    for path in paths:
+        path.write_text(solved.replace("practice", path.stem), encoding="utf-8")
+    return paths
+
+
+def execute(paths: list[Path]) -> None:
+    for path in paths:
+        notebook = nbformat.read(path, as_version=4)
+        NotebookClient(notebook, shutdown_kernel="immediate").execute()
+
+
+def grade(folder: Path, size: int) -> None:
+    out = folder.with_suffix(".csv")
+    options = ["--homework", "hw1", "--out", str(out), "--jobs", "2"]
+    command = [sys.executable, "-m", "course_lib.cli", "grade", str(folder), *options]
+    subprocess.run(command, check=True, capture_output=True)
+    if out.read_text(encoding="utf-8").count(",ok,19,19,") != size:
+        raise RuntimeError("Some right notebooks did not get full marks.")
+
+
+def main() -> None:
+    print("| Submissions | Executing, CPU s each | `course grade`, CPU s each | Ratio | Target |")
+    print("|---:|---:|---:|---:|---:|")
+    with TemporaryDirectory() as scratch:
+        for size in CLASS_SIZES:
+            folder = Path(scratch, f"class{size}")
+            sample = write_class(folder, size)[:BASELINE_RUNS]
+            execute(sample[:1])  # warms the caches
+            before = cpu_seconds(execute, sample)
+            grading = cpu_seconds(grade, folder, size) / size
+            baseline = (before + cpu_seconds(execute, sample)) / (2 * len(sample))
+            ratio = grading / baseline
+            print(f"| {size} | {baseline:.2f} | {grading:.2f} | {ratio:.2f}× | ≤ {TARGET}× |")
+
+
+if __name__ == "__main__":
+    main()

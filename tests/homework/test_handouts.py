@@ -1,0 +1,70 @@
+import shutil
+import subprocess
+import sys
+
+import nbformat
+import pytest
+
+from course_lib.homework.assignment import homework_names, load_assignment
+from course_lib.homework.handouts import write_handouts
+from course_lib.notebook_files import NOTEBOOKS
+
+SOLUTIONS = NOTEBOOKS / "solutions"
+
+
+def test_the_handouts_match_the_solutions(tmp_path):
+    def read(paths):
+        return {path.name: nbformat.read(path, as_version=4) for path in paths}
+
+    fresh = read(write_handouts(SOLUTIONS, tmp_path))
+    assert [name[:3] for name in fresh] == homework_names()
+    assert read((NOTEBOOKS / "homework").glob("*.ipynb")) == fresh, "run `course build`"
+
+
+@pytest.mark.parametrize("homework", homework_names())
+def test_notebooks_are_clean_and_ask_every_question(homework, solved, blank):
+    for copy in solved("me", homework), blank("me", homework):
+        assert copy.notebook.metadata.course_lib.format == 1
+        assert not any(cell.get("outputs") for cell in copy.cells)
+    text = "\n".join(cell.source for cell in blank("me", homework).cells)
+    assert text.endswith("hw.finish()")
+    assert "solution" not in text.lower()
+    for name, question in load_assignment(homework).questions.items():
+        assert f"## {name}: {question.title}\n" in text
+        assert f'hw.check("{name}", {question.variable})' in text
+
+
+@pytest.mark.parametrize("homework", homework_names())
+def test_a_blank_copy_runs_to_its_last_cell_with_nothing_attempted(homework, blank):
+    *before, last = (c.source for c in blank("me", homework).cells if c.cell_type == "code")
+    variables = {}
+    exec("\n".join(before), variables)
+    with pytest.raises(AssertionError) as unfinished:
+        exec(last, variables)
+    assert str(unfinished.value).count("not attempted") == len(load_assignment(homework).questions)
+
+
+def test_an_untouched_handout_is_renewed_and_a_students_work_is_kept(tmp_path, solved, blank):
+    solutions, homework = shutil.copytree(SOLUTIONS, tmp_path / "solutions"), tmp_path / "homework"
+    first, second, third, *_ = write_handouts(solutions, homework)
+    work = blank("s1").save(first).read_bytes()
+    third.write_text("{ cut short")
+    solved("practice", "hw2").insert_before("hw.finish", "# new").save(solutions / second.name)
+    with pytest.raises(ValueError, match=f"worked in them: {first.name}, {third.name} in"):
+        write_handouts(solutions, homework)
+    assert first.read_bytes() == work
+    assert third.read_text() == "{ cut short"
+    assert b"# new" in second.read_bytes()
+
+
+def test_plain_nbval_passes_right_work_and_names_what_is_not(tmp_path, solved, blank):
+    solved("s1").save(tmp_path / "right.ipynb")
+    solved("s1").answer("q3", "q3_answer = 0.001").save(tmp_path / "wrong.ipynb")
+    blank("s1").save(tmp_path / "blank.ipynb")
+    command = [sys.executable, "-m", "pytest", "--nbval-lax", "--nbval-current-env", "--color=no"]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=300)
+    failed = [line.split()[1] for line in run.stdout.splitlines() if line.startswith("FAILED")]
+    assert (run.returncode, failed) == (1, ["blank.ipynb::Cell", "wrong.ipynb::Cell"])
+    assert "right.ipynb ..." in run.stdout
+    assert "Still to do: q3 (not yet)." in run.stdout
+    assert "Still to do: q1 (not attempted), q2 (not attempted)" in run.stdout
