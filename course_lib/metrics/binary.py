@@ -60,7 +60,7 @@ class Confusion:
 
     @property
     def f1(self) -> float:
-        """The harmonic mean of precision and recall, in counts, so that it outlives either's 0/0."""
+        """The harmonic mean of precision and recall, in counts, so that it outlives their 0/0."""
         return ratio(2 * self.tp, 2 * self.tp + self.fp + self.fn)
 
     @property

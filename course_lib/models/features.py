@@ -1,7 +1,7 @@
 """Checks a table of measurements, and pairs it with its labels."""
 
 from dataclasses import dataclass
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -90,6 +90,12 @@ def whole_number(value: Any, name: str, least: int = 1) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise ValueError(f"{name} must be a whole number, {least} or more, not {value!r}.")
     return int(value)
+
+
+def share(value: Any, name: str) -> float:
+    if not (isinstance(value, Real) and 0 <= float(value) <= 1):
+        raise ValueError(f"{name} must be a number from 0 to 1, not {value!r}.")
+    return float(value)
 
 
 def one_of(value: Any, choices: tuple[Any, ...], name: str) -> None:

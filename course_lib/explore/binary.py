@@ -1,0 +1,114 @@
+"""Panels on the 2×2 table."""
+
+from typing import Any
+
+import numpy as np
+
+from course_lib.explore.controls import (
+    MOST_SAMPLE_CONTROLS,
+    control_names,
+    per_sample,
+    slider,
+    switch,
+)
+from course_lib.explore.panel import Panel, Scene, Values
+from course_lib.metrics.binary import CELLS, Confusion, count, find_positive, ratio
+from course_lib.metrics.labels import Labels, column, encode_classes, sample_names
+from course_lib.models.features import share
+from course_lib.views import binary as views
+from course_lib.views.templating import macros, short
+
+LAYOUTS = ("lecture", "scikit-learn")
+
+
+def binary(actual: Labels, predicted: Labels, positive: Any = None) -> Panel:
+    """Edit each prediction. Past 12 samples, edit how many of each class are called positive."""
+    columns = column(actual, "actual"), column(predicted, "predicted")
+    truth, guess = encode_classes(*columns)
+    code, classes = find_positive(truth.labels, positive)
+    yes, no = _both_labels(truth.labels, code, positive, classes)
+    is_yes, called_yes = truth.codes == code, guess.codes == code
+    start = count(is_yes, called_yes, classes)
+
+    names: list[str] = []
+    if start.total <= MOST_SAMPLE_CONTROLS:
+        names = control_names(sample_names(*columns), taken=["positive", "layout"])
+        edits = per_sample(names, [no, yes], [yes if call else no for call in called_yes])
+        always = {label: dict.fromkeys(names, label) for label in (yes, no)}
+    else:
+        most = {"tp": start.tp + start.fn, "fp": start.fp + start.tn}
+        edits = {
+            cell: slider(f"{short(label, 10)} called {short(yes, 10)}", value, 0, most[cell])
+            for cell, label, value in (("tp", yes, start.tp), ("fp", no, start.fp))
+        }
+        always = {yes: most, no: {"tp": 0, "fp": 0}}
+
+    def show(values: Values) -> Scene:
+        swap = values["positive"] != yes
+        cell_of = None
+        if names:
+            calls = np.array([values[name] == yes for name in names])
+            table = count(is_yes, calls, classes)
+            cells = map(views.cell_name, is_yes != swap, calls != swap)
+            cell_of = dict(zip(names, cells, strict=True))
+        else:
+            tp, fp = values["tp"], values["fp"]
+            table = Confusion(tp, most["tp"] - tp, fp, most["fp"] - fp, classes=classes)
+        table = table.swapped() if swap else table
+        # scikit-learn sorts the labels, and does not care which one is positive.
+        positive_first = values["layout"] == "lecture" or values["positive"] == min(yes, no)
+        places = {name: cell.upper() for name, cell in (cell_of or {}).items()}
+        html = views.worked(table, cell_of, positive_first)
+        return Scene(table, html, views.scores(table), places)
+
+    switches = {
+        "positive": switch("Positive class", [yes, no], yes),
+        "layout": switch("Layout", LAYOUTS, "lecture"),
+    }
+    return Panel(
+        "Edit the predictions",
+        edits | switches,
+        show,
+        rows=[list(edits), list(switches)],
+        presets={f"Always {short(label, 14)}": values for label, values in always.items()},
+    )
+
+
+def _both_labels(
+    labels: list[Any], code: int, positive: Any, classes: tuple[str, str]
+) -> tuple[Any, Any]:
+    """The positive and the negative label, though the data may hold only one of them."""
+    yes = labels[code] if code >= 0 else type(labels[0])(1) if positive is None else positive
+    absent = classes[1] if isinstance(yes, str) else type(yes)(not yes)
+    return yes, next((label for label in labels if label != yes), absent)
+
+
+def counts(start: Confusion) -> Panel:
+    """A slider for each of the four counts."""
+    if not isinstance(start, Confusion):
+        raise ValueError("Give a table to start from, such as cl.Confusion(2, 2, 1, 1).")
+    most = max(100, 2 * max(start.counts))
+    controls = {cell: slider(cell.upper(), getattr(start, cell), 0, most) for cell in CELLS}
+
+    def show(values: Values) -> Scene:
+        table = Confusion(**values, classes=start.classes)
+        return Scene(table, views.worked(table), views.scores(table))
+
+    return Panel("Set the four counts", controls, show, rows=[["tp", "fn"], ["fp", "tn"]])
+
+
+def f1(precision: float, recall: float) -> Panel:
+    """F1 beside the arithmetic mean of the same precision and recall."""
+    given = {"precision": precision, "recall": recall}
+    controls = {
+        name: slider(name.capitalize(), share(value, name), 0, 1, 0.01)
+        for name, value in given.items()
+    }
+
+    def show(values: Values) -> Scene:
+        p, r = values["precision"], values["recall"]
+        means = {"F1": ratio(2 * p * r, p + r) if p + r else 0.0, "the plain mean": (p + r) / 2}
+        return Scene(means["F1"], macros("binary.html").means(p, r, *means.values()), means)
+
+    presets = {"Flag everyone": {"precision": 0.01, "recall": 1.0}}
+    return Panel("Two ways to average precision and recall", controls, show, presets=presets)
