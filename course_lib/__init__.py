@@ -1,9 +1,7 @@
 """How good is this model? The helpers behind the notebooks: `import course_lib as cl`."""
 
-import importlib
-from typing import Any
+from course_lib.lazy import loader
 
-# Loaded on first use, so that a homework or a script pays only for what it calls.
 _HOMES = {
     "metrics.binary": ["Confusion", "confusion"],
     "metrics.multiclass": ["multiclass_confusion"],
@@ -14,22 +12,16 @@ _HOMES = {
     "models.cross_validation": ["cross_validate"],
     "models.logistic": ["LogisticRegression"],
     "models.bootstrap": ["bootstrap"],
+    "models.comparison": ["compare"],
     "datasets.predictions": ["read_predictions"],
     "views.explain": ["explain"],
+    "views.chart": ["Chart"],
     "explore.explorer": ["Explorer"],
     "homework": ["Homework"],
+    "": ["datasets", "explore"],
 }
-_MODULE_OF = {name: module for module, names in _HOMES.items() for name in names}
-_PACKAGES = ["datasets", "explore"]
-__all__ = [*_MODULE_OF, *_PACKAGES]
-
-
-def __getattr__(name: str) -> Any:
-    if name in _PACKAGES:
-        return importlib.import_module(f"course_lib.{name}")
-    if name in _MODULE_OF:
-        return getattr(importlib.import_module(f"course_lib.{_MODULE_OF[name]}"), name)
-    raise AttributeError(f"module 'course_lib' has no attribute {name!r}")
+__all__ = [name for names in _HOMES.values() for name in names]
+__getattr__ = loader(__name__, _HOMES)
 
 
 def __dir__() -> list[str]:

@@ -9,10 +9,10 @@ import nbformat
 
 from course_lib.homework.assignment import load_assignment
 from course_lib.homework.notebook_format import FORMAT, METADATA_KEY, Cell, read_notebook
+from course_lib.notebook_files import KERNEL
 
 # "# Solution" opens a code cell that is left out, and "**Solution" a Markdown cell.
 _SOLUTION = re.compile(r"\s*(#+|\*\*)\s*solution", re.IGNORECASE)
-_KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 _NEW_CELL = {
     "code": nbformat.v4.new_code_cell,
     "markdown": nbformat.v4.new_markdown_cell,
@@ -53,7 +53,7 @@ def _handout(solution: Path) -> bytes:
     ours = {"homework": name, "format": FORMAT, "blank": _fingerprint(kept)}
     notebook = nbformat.v4.new_notebook(
         cells=[_NEW_CELL[c.kind](c.source, id=f"cell-{n}") for n, c in enumerate(kept, 1)],
-        metadata={"kernelspec": _KERNEL, "language_info": {"name": "python"}, METADATA_KEY: ours},
+        metadata={"kernelspec": KERNEL, "language_info": {"name": "python"}, METADATA_KEY: ours},
     )
     return (nbformat.writes(notebook) + "\n").encode()
 

@@ -9,6 +9,7 @@ from markupsafe import Markup
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 from PIL import Image
 
 from course_lib.views.portable import View
@@ -22,7 +23,7 @@ CLASS_COLOURS = (
 )
 CLASS_MARKERS = "o^sDvP<X>ph*"
 STYLE: Any = {
-    "axes.prop_cycle": matplotlib.cycler(color=CLASS_COLOURS),
+    "axes.prop_cycle": cycler(color=CLASS_COLOURS),
     "axes.edgecolor": FAINT,
     "axes.spines.top": False,
     "axes.spines.right": False,

@@ -1,0 +1,1 @@
+"""A lesson as others get it: saved clean, or as static pages."""

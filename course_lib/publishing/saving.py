@@ -1,0 +1,57 @@
+"""Runs a lesson and saves it so that it reads well with no kernel, the same bytes each time."""
+
+import re
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+
+from course_lib.notebook_files import KERNEL, read_lesson
+
+CELL_SECONDS = 300
+_WIDGET = "application/vnd.jupyter.widget-view+json"
+_COLOUR_CODES = re.compile(r"\x1b\[[0-9;]*m")
+
+
+def rebuild(path: Path) -> bool:
+    """Whether the file changed. A lesson that fails is left as it was."""
+    before = path.read_bytes()
+    notebook = read_lesson(path)
+    client = NotebookClient(
+        notebook,
+        kernel_name=KERNEL["name"],
+        timeout=CELL_SECONDS,
+        record_timing=False,
+        store_widget_state=False,
+        coalesce_streams=True,
+        resources={"metadata": {"path": str(path.parent)}},
+    )
+    try:
+        client.execute()
+    except (CellExecutionError, CellTimeoutError, DeadKernelError) as problem:
+        reason = _COLOUR_CODES.sub("", str(problem))
+        raise ValueError(f"'{path}' failed, and is unchanged.\n{reason}") from None
+    _clean(notebook)
+    after = (nbformat.writes(notebook) + "\n").encode()
+    if path.read_bytes() != before:
+        raise ValueError(f"'{path}' was saved by someone else while it ran. Build it again.")
+    if after != before:
+        unfinished = path.with_name(f".{path.name}.part")
+        unfinished.write_bytes(after)
+        unfinished.replace(path)
+    return after != before
+
+
+def _clean(notebook: nbformat.NotebookNode) -> None:
+    for passing in ("widgets", "jupytext"):
+        notebook.metadata.pop(passing, None)
+    notebook.metadata.update(kernelspec=KERNEL, language_info={"name": "python"})
+    notebook.nbformat_minor = 5
+    for number, cell in enumerate(notebook.cells, start=1):
+        cell.id = f"cell-{number}"
+        for passing in ("execution", "scrolled", "collapsed", "lines_to_next_cell"):
+            cell.metadata.pop(passing, None)
+        for output in cell.get("outputs", []):
+            # Without its kernel, a widget would show as "model not found".
+            output.get("data", {}).pop(_WIDGET, None)

@@ -1,0 +1,146 @@
+"""Real JupyterLab (or Voilà) in Chromium, for the tests, the benchmark and the screenshot."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import psutil
+from playwright.sync_api import sync_playwright
+
+CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+PROJECTOR = {"width": 1280, "height": 720}
+TOKEN = "only-for-this-test"
+SETTINGS = {
+    "notebook-extension/tracker": '{"windowingMode": "none"}',
+    "docmanager-extension/plugin": '{"autosave": false}',
+    "apputils-extension/notification": '{"fetchNews": "false", "checkForUpdates": false}',
+}
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def serving(command, port, folder=None):
+    """Run a server with settings of its own, until the block ends. Yields its log file."""
+    with TemporaryDirectory() as private:
+        for name, text in SETTINGS.items():
+            file = Path(private, "settings", "@jupyterlab", f"{name}.jupyterlab-settings")
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(text)
+        Path(private, "jupyter_server_config.json").write_text(
+            '{"ServerApp": {"allow_root": true}}'
+        )
+        environment = os.environ | {
+            "JUPYTER_CONFIG_DIR": private,
+            "JUPYTER_DATA_DIR": private,
+            "JUPYTER_RUNTIME_DIR": private,
+            "JUPYTERLAB_SETTINGS_DIR": str(Path(private, "settings")),
+            "JUPYTERLAB_WORKSPACES_DIR": str(Path(private, "workspaces")),
+            "JUPYTER_TOKEN": TOKEN,
+        }
+        log = Path(private, "log")
+        with log.open("w") as output:
+            server = psutil.Popen(
+                command, cwd=folder, env=environment, stdout=output, stderr=subprocess.STDOUT
+            )
+        try:
+            _wait_for(port, server, log)
+            yield log
+        finally:
+            with suppress(psutil.NoSuchProcess):
+                for process in [*server.children(recursive=True), server]:
+                    with suppress(psutil.NoSuchProcess):
+                        process.kill()
+            server.wait()
+
+
+def _wait_for(port, server, log):
+    deadline = time.monotonic() + 120
+    while server.poll() is None and time.monotonic() < deadline:
+        with suppress(OSError), socket.create_connection(("127.0.0.1", port), timeout=1):
+            return
+        time.sleep(0.1)
+    raise RuntimeError(f"The server did not start:\n{log.read_text()}")
+
+
+@contextmanager
+def chromium(viewport=PROJECTOR, **options):
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
+        page = browser.new_page(viewport=viewport, **options)
+        page.set_default_timeout(120_000)
+        yield page
+        browser.close()
+
+
+class Lab:
+    def __init__(self, page, port):
+        self.page = page
+        page.goto(f"http://127.0.0.1:{port}/lab?token={TOKEN}")
+        page.wait_for_function("window.jupyterapp")
+        page.evaluate("jupyterapp.restored.then(() => null)")
+        page.locator("#jupyterlab-splash").wait_for(state="detached")
+        page.evaluate("jupyterapp.shell.collapseLeft()")
+
+    def command(self, name, **arguments):
+        run = "([name, arguments]) => jupyterapp.commands.execute(name, arguments).then(() => null)"
+        self.page.evaluate(run, [name, arguments])
+
+    def open(self, path):
+        """Show one notebook, as saved, in place of any other."""
+        self.page.evaluate("""async () => {
+            for (const widget of [...jupyterapp.shell.widgets("main")]) {
+                await widget.sessionContext?.shutdown();
+                if (widget.context) widget.context.model.dirty = false;
+                widget.dispose();
+            }
+        }""")
+        self.command("docmanager:open", path=path)
+        self.page.wait_for_function(
+            "jupyterapp.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
+        )
+
+    def run_all(self):
+        self.command("notebook:run-all-cells")
+        self.page.wait_for_function("""() => {
+            const outputs = [...jupyterapp.shell.currentWidget.content.model.cells]
+                .flatMap((cell) => cell.outputs?.toJSON() ?? []);
+            const live = outputs.filter((o) => o.data?.["application/vnd.jupyter.widget-view+json"]);
+            return document.querySelectorAll(".cl-panel .change").length >= live.length;
+        }""")
+
+    def theme(self, name):
+        self.command("apputils:change-theme", theme=f"JupyterLab {name}")
+        self.page.locator(f'body[data-jp-theme-name="JupyterLab {name}"]').wait_for()
+        self.page.locator("#jupyterlab-splash").wait_for(state="detached")
+
+    @property
+    def panels(self):
+        return self.page.locator(".cl-panel").all()
+
+
+@contextmanager
+def jupyterlab(folder, viewport=PROJECTOR, **options):
+    port = free_port()
+    command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--expose-app-in-browser"]
+    command += ["--ip=127.0.0.1", f"--port={port}", "--LabApp.extension_manager=readonly"]
+    with serving(command, port, folder), chromium(viewport, **options) as page:
+        yield Lab(page, port)
