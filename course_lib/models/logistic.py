@@ -1,0 +1,110 @@
+"""Logistic regression: weigh the features, add them up, and squash the sum into a probability."""
+
+import math
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from course_lib.metrics.labels import Labels
+from course_lib.models.features import Features, one_of, samples
+from course_lib.models.scaling import SCALINGS, fit_scale
+
+
+def sigmoid(t: Any) -> Any:
+    """1 / (1 + e^−t), written so that a huge t does not overflow."""
+    return np.exp(-np.logaddexp(0, -t))
+
+
+def log_loss(t: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Each sample's −log(the probability given to its true class), from its sum t."""
+    return np.logaddexp(0, np.where(y, -t, t))
+
+
+def with_ones(values: np.ndarray) -> np.ndarray:
+    """A last column of ones, so that the intercept w0 is one more weight."""
+    return np.column_stack([values, np.ones(len(values))])
+
+
+def best_weights(values: np.ndarray, y: np.ndarray, penalty: float) -> np.ndarray:
+    """The weights, w0 last, with the least total log-loss + penalty × Σw² / 2. y is 0 or 1."""
+    from scipy.optimize import minimize
+
+    # The search crawls when features differ in size, so it runs on standardised ones.
+    centre, size = values.mean(axis=0), np.sqrt(values.var(axis=0) + penalty / len(y))
+    x = with_ones((values - centre) / size)
+    cost = np.append(penalty / size**2, 0)  # the same penalty in those units; w0 goes free
+
+    def loss_and_gradient(w: np.ndarray) -> tuple[float, np.ndarray]:
+        t = x @ w
+        return log_loss(t, y).sum() + cost @ w**2 / 2, (sigmoid(t) - y) @ x + cost * w
+
+    # Gradient descent with a well-chosen step each time, in place of one learning rate.
+    start, until = np.zeros(x.shape[1]), {"ftol": 1e-13, "gtol": 1e-7}
+    w = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", options=until).x
+    return np.append(w[:-1] / size, w[-1] - centre @ (w[:-1] / size))
+
+
+@dataclass
+class LogisticRegression:
+    """A classifier with `fit`, `predict` and `predict_proba`. The scaling is learnt in `fit`.
+
+    Two classes need one model; more get one model a class, and the highest value wins.
+    `penalty` keeps the weights small, and is 1/C in scikit-learn.
+    """
+
+    penalty: float = 1.0
+    scaling: str | None = None
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.penalty, Real) and 0 < self.penalty < math.inf):
+            raise ValueError(
+                f"penalty must be a number above 0, not {self.penalty!r}. With none, the weights "
+                "can grow for ever: for almost none, use 0.001."
+            )
+        one_of(self.scaling, SCALINGS, "scaling")
+
+    def fit(self, X: Features, y: Labels) -> Self:
+        training = samples(X, y)
+        labels, codes = training.classes.labels, training.classes.codes
+        if len(labels) < 2:
+            raise ValueError(
+                f"Every training sample is {labels[0]!r}, and logistic regression needs two "
+                "classes. Add samples of another or, in cross-validation, use stratify=True."
+            )
+        self._training, self._scale = training, fit_scale(training.values, self.scaling)
+        values = self._scale.apply(training.values)
+        modelled = range(len(labels)) if len(labels) > 2 else [1]
+        rows = [best_weights(values, codes == code, self.penalty) for code in modelled]
+        # Of two classes, the first one's model is the second one's with every sign turned.
+        self._weights = np.array(rows if len(labels) > 2 else [-rows[0], rows[0]])
+        return self
+
+    @property
+    def weights(self) -> pd.DataFrame:
+        """A row for each class's model: a weight for each (scaled) feature, then the intercept."""
+        self._require_fit()
+        names = self._training.columns
+        features = range(self._weights.shape[1] - 1) if names is None else names
+        labels = self._training.classes.labels
+        return pd.DataFrame(self._weights, labels, [*features, "intercept"], copy=True)
+
+    def predict_proba(self, X: Features) -> np.ndarray:
+        """A column a class, in sorted order: each model's value, divided by the row's total."""
+        from scipy.special import log_expit, softmax
+
+        return softmax(log_expit(self._sums(X)), axis=1)  # in logs, as every value may be tiny
+
+    def predict(self, X: Features) -> np.ndarray:
+        winners = self._sums(X).argmax(axis=1)  # the highest sum has the highest sigmoid
+        return self._training.classes.decode(winners)
+
+    def _sums(self, X: Features) -> np.ndarray:
+        self._require_fit()
+        return with_ones(self._scale.apply(self._training.like_these(X))) @ self._weights.T
+
+    def _require_fit(self) -> None:
+        if not hasattr(self, "_weights"):
+            raise ValueError("Call fit(X, y) first: the model has no weights yet.")
