@@ -1,15 +1,18 @@
 """How far would a score move on another test set of the same size?"""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from course_lib.metrics.labels import Labels, encode_pair
-from course_lib.metrics.scoring import Metric, metric_name, scorer
+from course_lib.metrics.labels import Labels
+from course_lib.metrics.scoring import Metric, metric_name
 from course_lib.models.features import whole_number
+from course_lib.models.tally import Score, tally
+
+MAX_COST = 100_000_000  # resamples × the cost of one: some seconds
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,29 +26,40 @@ class Interval:
     level: float
     values: np.ndarray = field(repr=False)  # one a resample; NaN where undefined
 
+    def __repr__(self) -> str:
+        return (
+            f"Interval({self.metric} {self.estimate:.3f}, "
+            f"{100 * self.level:g}% from {self.low:z.3f} to {self.high:z.3f})"
+        )
+
 
 def resample_counts(
     metric: str,
     counts: np.ndarray,
-    score: Callable[[np.ndarray], float],
+    score: Score,
     resamples: int = 1000,
     seed: int = 0,
     level: float = 0.95,
+    *,
+    size: int | None = None,
 ) -> Interval:
-    """Bootstrap a table of counts. Redrawing n samples only ever changes the cells' counts."""
-    if not 0 < level < 1:
+    """Bootstrap a table of counts. Redrawing samples only ever changes the cells' counts.
+
+    `size` asks what a test set of another size would give, if its mix of outcomes were the same.
+    """
+    if not (isinstance(level, Real) and 0 < level < 1):
         raise ValueError(f"level must lie between 0 and 1, such as 0.95, not {level!r}.")
     random = np.random.RandomState(whole_number(seed, "seed", least=0))
-    n, filled = counts.sum(), counts > 0
+    estimate, n, filled = float(score(counts)), counts.sum(), counts.nonzero()
     shares, drawn = counts[filled] / n, np.zeros_like(counts)
     values = np.empty(whole_number(resamples, "resamples"))
     for number in range(resamples):
-        drawn[filled] = random.multinomial(n, shares)
+        drawn[filled] = random.multinomial(size or n, shares)
         values[number] = score(drawn)
     defined = values[~np.isnan(values)]
     tails = [(1 - level) / 2, (1 + level) / 2]
     low, high = np.quantile(defined, tails) if len(defined) else (math.nan, math.nan)
-    return Interval(metric, float(score(counts)), float(low), float(high), level, values)
+    return Interval(metric, estimate, float(low), float(high), level, values)
 
 
 def bootstrap(
@@ -58,17 +72,19 @@ def bootstrap(
     seed: int = 0,
     level: float = 0.95,
 ) -> Interval:
-    """Redraw the samples with replacement, many times, and score each draw."""
-    truth, guess = encode_pair(actual, predicted)
-    score, width = scorer(metric, positive), len(guess.labels)
-    cells, counts = np.unique(truth.codes * width + guess.codes, return_counts=True)
-    rows, columns = truth.decode(cells // width), guess.decode(cells % width)
-    score(rows.repeat(counts), columns.repeat(counts))  # refuse bad labels on the whole data
-    return resample_counts(
-        metric_name(metric),
-        counts,
-        lambda drawn: score(rows.repeat(drawn), columns.repeat(drawn)),
-        resamples,
-        seed,
-        level,
-    )
+    """Redraw the samples with replacement, many times, and score each draw.
+
+    `metric` is a name, such as "recall" or "macro f1", or a function of (actual, predicted).
+    A function may take scores in place of predicted labels, as the AUC does.
+    """
+    counted = tally(actual, predicted, metric, positive)
+    counts = counted.counts()
+    most = MAX_COST // (counted.cost + np.count_nonzero(counts))
+    if whole_number(resamples, "resamples") > most:
+        raise ValueError(
+            f"{resamples:,} resamples of this metric would take too long on these data. "
+            f"Ask for resamples={most} or fewer, or use a metric such as 'accuracy'."
+        )
+    estimate, score = float(counted.score(counts)), counted.score_redrawn or counted.score
+    interval = resample_counts(metric_name(metric), counts, score, resamples, seed, level)
+    return replace(interval, estimate=estimate)

@@ -1,7 +1,9 @@
 """n-fold cross-validation of any model that has `fit` and `predict`."""
 
 import copy
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,6 +13,7 @@ from course_lib.metrics.labels import Labels, column, encode, line_up
 from course_lib.metrics.scoring import Metric, metric_name, scorer
 from course_lib.models.features import Features, samples
 from course_lib.models.folds import deal_folds
+from course_lib.models.tally import tally
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -26,6 +29,11 @@ class CrossValidation:
     def mean(self) -> float:
         """The lecture's estimate: the plain mean of the folds. Undefined if any fold's is."""
         return float(np.mean(self.scores))
+
+    @cached_property
+    def baseline(self) -> float:
+        """The accuracy of always answering with the largest class."""
+        return float(self.actual.value_counts().max() / len(self.actual))
 
     def __repr__(self) -> str:
         return (
@@ -53,30 +61,35 @@ def cross_validate(
     """
     if isinstance(model, type) or not (hasattr(model, "fit") and hasattr(model, "predict")):
         raise ValueError("The model must have fit and predict, as cl.KNN(k=3) has.")
-    data, score = samples(X, y), scorer(metric, positive)
+    data = samples(X, y)
     named = data.actual
     actual = named.to_numpy()
-    score(actual, actual)  # a misnamed positive class is refused before any training
+    if not callable(metric):  # a misnamed metric or positive class is refused before any training
+        scorer(metric, positive)(actual, actual)
     group_codes = None
     if groups is not None:
-        lined_up = line_up(named, column(groups, "groups"), ("y", "groups"))
-        group_codes = encode(lined_up, "groups").codes
+        has_names = any(isinstance(each, pd.DataFrame | pd.Series | Mapping) for each in (X, y))
+        given = line_up(named if has_names else actual, column(groups, "groups"), ("y", "groups"))
+        group_codes = encode(given, "groups").codes
     classes = data.classes.codes if stratify else None
     fold = deal_folds(len(actual), folds, seed, classes, group_codes)
 
     table = X if isinstance(X, pd.DataFrame) else data.values
-    predicted, scores = np.empty(len(actual), dtype=object), []
+    predicted = np.empty(len(actual), dtype=object)
     for number in range(folds):
         held_out = fold == number
         fresh = _untrained_copy(model)
         fresh.fit(table[~held_out], actual[~held_out])
-        predicted[held_out] = list(column(fresh.predict(table[held_out]), "The prediction"))
-        scores.append(score(actual[held_out], np.array(predicted[held_out].tolist())))
+        answers = column(fresh.predict(table[held_out]), "The model's prediction")
+        predicted[held_out] = line_up(actual[held_out], answers, ("A fold", "its prediction"))
     out_of_fold = pd.Series(predicted, data.names, name="predicted").infer_objects()
+    # Labels are checked on all the samples together, since one fold may lack a class.
+    counted = tally(named, out_of_fold, metric, positive)
+    scores = [counted.score(counted.counts(fold == number)) for number in range(folds)]
     return CrossValidation(
         metric=metric_name(metric),
         scores=np.array(scores, dtype=float),
-        pooled=float(score(actual, out_of_fold.to_numpy())),
+        pooled=float(counted.score(counted.counts())),
         actual=named,
         predicted=out_of_fold,
         fold=pd.Series(fold, data.names, name="fold"),

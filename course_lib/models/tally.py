@@ -1,0 +1,94 @@
+"""A score as a function of counts, so that a part or a redraw of the samples is quick to score."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from course_lib.metrics.binary import METRICS, Confusion, find_positive
+from course_lib.metrics.labels import Labels, column, encode_classes, encode_pair, line_up
+from course_lib.metrics.multiclass import MulticlassConfusion, refuse_too_many_classes
+from course_lib.metrics.pairs import adjusted_rand, pairs_from_sizes
+from course_lib.metrics.scoring import Metric, Scorer, metric_name, scorer
+
+Score = Callable[[np.ndarray], float]
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """Samples that a metric cannot tell apart share a cell. `score` takes a count a cell."""
+
+    cells: np.ndarray  # each sample's cell
+    size: int  # how many cells there are
+    score: Score
+    cost: int  # of one score, in about the time that it takes to redraw one cell
+    score_redrawn: Score | None = None  # where a sample's copies must not count as new samples
+
+    def counts(self, chosen: Any = slice(None)) -> np.ndarray:
+        return np.bincount(self.cells[chosen], minlength=self.size)
+
+
+def tally(actual: Labels, predicted: Labels, metric: Metric, positive: Any = None) -> Tally:
+    if callable(metric):
+        return _by_sample(actual, predicted, metric)
+    scorer(metric)  # refuses a name that is no metric
+    name = metric_name(metric).removesuffix(" index")
+    if name.endswith("rand"):
+        return _by_overlap(actual, predicted, adjusted=name != "rand")
+    truth, guess = encode_classes(actual, predicted)
+    classes = len(truth.labels)
+    refuse_too_many_classes(classes)
+    if name == "accuracy":
+        wrong = (truth.codes != guess.codes).astype(int)
+        return Tally(wrong, 2, lambda counts: counts[0] / (counts[0] + counts[1]), cost=100)
+    if name.replace(" ", "_") in METRICS:
+        code, _ = find_positive(truth.labels, positive)
+        cells = 2 * (truth.codes != code) + (guess.codes != code)
+        return Tally(cells, 4, lambda counts: Confusion(*counts.tolist()).score(name), cost=100)
+    how, _, rest = name.partition(" ")
+
+    def average(counts: np.ndarray) -> float:
+        table = MulticlassConfusion(truth.labels, counts.reshape(classes, classes))
+        return getattr(table, how)(rest)
+
+    return Tally(truth.codes * classes + guess.codes, classes**2, average, cost=300 * classes)
+
+
+def _by_sample(actual: Labels, predicted: Labels, metric: Scorer) -> Tally:
+    """A function may take scores as well as labels, so it gets the samples as they came."""
+    named = column(actual, "actual")
+    pair = named, line_up(named, column(predicted, "predicted"), ("actual", "predicted"))
+    # Through a list, because scikit-learn's metrics refuse numbers held as objects.
+    truth, guess = (pd.Series(each.tolist()).to_numpy() for each in pair)
+
+    def score(counts: np.ndarray) -> float:
+        value = metric(truth.repeat(counts), guess.repeat(counts))
+        if not isinstance(value, Real):
+            raise ValueError(f"The metric must return one number, not {value!r:.60}.")
+        return float(value)
+
+    return Tally(np.arange(len(truth)), len(truth), score, cost=100 + 2 * len(truth))
+
+
+def _by_overlap(actual: Labels, predicted: Labels, adjusted: bool) -> Tally:
+    """Only the filled cells of the cross-table, since clusters may be many."""
+    truth, guess = encode_pair(actual, predicted)
+    width = len(guess.labels)
+    filled, cells = np.unique(truth.codes * width + guess.codes, return_inverse=True)
+    owners, original = np.divmod(filled, width), np.bincount(cells)
+
+    def score(counts: np.ndarray, copies: int = 0) -> float:
+        groups, clusters = (np.bincount(owner, counts).astype(np.int64) for owner in owners)
+        pairs = pairs_from_sizes(counts, groups, clusters)
+        pairs = replace(pairs, tp=pairs.tp - copies)
+        return adjusted_rand(pairs) if adjusted else pairs.accuracy
+
+    def score_redrawn(counts: np.ndarray) -> float:
+        # A sample always agrees with its own copy, which would flatter any clustering.
+        # Of the pairs drawn from a cell of c samples, one in c is such a pair.
+        return score(counts, round(np.sum(counts * (counts - 1) // 2 / original)))
+
+    return Tally(cells, len(filled), score, 500 + 2 * len(filled), score_redrawn)
