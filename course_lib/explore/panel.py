@@ -51,7 +51,7 @@ class Panel:
         self.title, self.controls, self._show = title, dict(controls), show
         self.result: Any = None
         self.change = ""
-        self._start = self._shown = self.values
+        self._start = self._shown = self._tried = self.values
         self._scene, self._html, self._setting = Scene(None, Markup()), Markup(), False
         self._output = widgets.HTML().add_class("cl-output")
         self.buttons = {
@@ -81,11 +81,11 @@ class Panel:
         self.set(self._start, "Reset")
 
     def _moved(self, _change: Any) -> None:
-        if not self._setting:
+        if not self._setting and self.values != self._tried:  # one control may move another
             self._update()
 
     def _update(self, cause: str = "") -> None:
-        values = self.values
+        values = self._tried = self.values
         try:
             scene = self._show(values)
         except ValueError as refusal:

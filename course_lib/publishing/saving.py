@@ -1,11 +1,14 @@
 """Runs a lesson and saves it so that it reads well with no kernel, the same bytes each time."""
 
+import os
 import re
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from traitlets.config import Config
 
 from course_lib.notebook_files import KERNEL, read_lesson
 
@@ -18,17 +21,8 @@ def rebuild(path: Path) -> bool:
     """Whether the file changed. A lesson that fails is left as it was."""
     before = path.read_bytes()
     notebook = read_lesson(path)
-    client = NotebookClient(
-        notebook,
-        kernel_name=KERNEL["name"],
-        timeout=CELL_SECONDS,
-        record_timing=False,
-        store_widget_state=False,
-        coalesce_streams=True,
-        resources={"metadata": {"path": str(path.parent)}},
-    )
     try:
-        client.execute()
+        _run(notebook, path.parent)
     except (CellExecutionError, CellTimeoutError, DeadKernelError) as problem:
         reason = _COLOUR_CODES.sub("", str(problem))
         raise ValueError(f"'{path}' failed, and is unchanged.\n{reason}") from None
@@ -41,6 +35,22 @@ def rebuild(path: Path) -> bool:
         unfinished.write_bytes(after)
         unfinished.replace(path)
     return after != before
+
+
+def _run(notebook: nbformat.NotebookNode, folder: Path) -> None:
+    with TemporaryDirectory() as private:
+        # Socket files, where the system has them, keep other users away from the kernel.
+        sockets = {"transport": "ipc", "ip": str(Path(private, "kernel"))}
+        NotebookClient(
+            notebook,
+            config=Config(KernelManager=Config(sockets if os.name == "posix" else {})),
+            kernel_name=KERNEL["name"],
+            timeout=CELL_SECONDS,
+            record_timing=False,
+            store_widget_state=False,
+            coalesce_streams=True,
+            resources={"metadata": {"path": str(folder)}},
+        ).execute()
 
 
 def _clean(notebook: nbformat.NotebookNode) -> None:

@@ -13,14 +13,10 @@ from matplotlib.rcsetup import cycler
 from PIL import Image
 
 from course_lib.views.portable import View
+from course_lib.views.templating import CLASS_COLOURS
 
 INCHES_AN_EM = 0.14  # so that 10-point text is as large as the text around the chart
 INK, FAINT = "#222222", "#8a8a8a"
-# Okabe and Ito's colours, then some of Paul Tol's. Each class also gets a marker of its own.
-CLASS_COLOURS = (
-    *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"),
-    *("#332288", "#999933", "#882255", "#555555", "#44aa99", "#aa4499"),
-)
 CLASS_MARKERS = "o^sDvP<X>ph*"
 STYLE: Any = {
     "axes.prop_cycle": cycler(color=CLASS_COLOURS),

@@ -9,6 +9,11 @@ from markupsafe import Markup
 
 # For lines and dots. views.css has the paler tints that go behind text.
 COLOURS = {"tp": "#0072b2", "fn": "#d55e00", "fp": "#e69f00", "tn": "#9fb0a6", "chosen": "#7b52c7"}
+# Okabe and Ito's colours, then some of Paul Tol's.
+CLASS_COLOURS = (
+    *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"),
+    *("#332288", "#999933", "#882255", "#555555", "#44aa99", "#aa4499"),
+)
 
 
 def number(value: float) -> str:

@@ -1,0 +1,42 @@
+"""`cl.explain`: the worked arithmetic of any result."""
+
+from collections.abc import Callable
+from typing import Any
+
+from markupsafe import Markup
+
+from course_lib.metrics.binary import Confusion
+from course_lib.metrics.multiclass import Average, MulticlassConfusion, Pooled
+from course_lib.metrics.pairs import RandIndex
+from course_lib.metrics.roc import Roc
+from course_lib.models.bootstrap import Interval
+from course_lib.models.comparison import Comparison
+from course_lib.models.cross_validation import CrossValidation
+from course_lib.models.loocv import KSearch
+from course_lib.views import binary, multiclass, pairs, resampling, uncertainty
+from course_lib.views.portable import View
+from course_lib.views.templating import macros
+
+_VIEWS: dict[type, Callable[[Any], Markup]] = {
+    Confusion: binary.worked,
+    MulticlassConfusion: multiclass.worked,
+    Average: multiclass.worked_average,
+    Pooled: multiclass.worked_pooled,
+    RandIndex: pairs.worked,
+    Roc: lambda curve: macros("binary.html").area(curve),
+    KSearch: lambda search: macros("neighbours.html").worked(search),
+    CrossValidation: resampling.worked,
+    Interval: uncertainty.worked_interval,
+    Comparison: uncertainty.worked_comparison,
+}
+EXPLAINED = tuple(_VIEWS)
+
+
+def explain(result: Any) -> View:
+    """Show how a result of course_lib was worked out, with its numbers in the formulas."""
+    if type(result) not in _VIEWS:
+        raise ValueError(
+            f"cl.explain takes a whole result, not a {type(result).__name__}. For example, "
+            "give it cl.confusion(actual, predicted) itself, without .accuracy after it."
+        )
+    return View(_VIEWS[type(result)](result))

@@ -1,0 +1,68 @@
+"""A table of many classes, one class folded into its 2×2, and the averages over classes."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from markupsafe import Markup
+
+from course_lib.metrics.multiclass import Average, MulticlassConfusion, Pooled
+from course_lib.views import binary
+from course_lib.views.templating import macros, short
+
+MOST_DRAWN = 12
+
+
+def worked(result: MulticlassConfusion) -> Markup:
+    return macros("multiclass.html").worked(result, drawable(result), overall(result))
+
+
+def table(result: MulticlassConfusion, chosen: Any) -> Markup:
+    """The matrix, with each entry in the colour of the 2×2 cell that it is added to."""
+    drawn = drawable(result, chosen)
+    return macros("multiclass.html").table(drawn, drawn.labels.index(chosen))
+
+
+def folded(result: MulticlassConfusion, chosen: Any, matrix: Markup) -> Markup:
+    counts = result.one_vs_rest(chosen)
+    scores = binary.scores(counts, ["recall", "precision", "accuracy"])
+    return macros("multiclass.html").folded(matrix, counts, scores, overall(result))
+
+
+def overall(result: MulticlassConfusion) -> list[tuple[str, float, float]]:
+    """Accuracy and macro recall, each with what the do-nothing model scores."""
+    present = np.count_nonzero(result.sizes)
+    return [
+        ("Accuracy", result.accuracy, result.baseline),
+        ("Macro recall", result.macro("recall"), 1 / max(present, 1)),
+    ]
+
+
+def worked_average(result: Average) -> Markup:
+    return macros("multiclass.html").average(result, MOST_DRAWN)
+
+
+def worked_pooled(result: Pooled) -> Markup:
+    note = Markup("<p>Every class’s one-vs-rest table, added up cell by cell:</p>")
+    return note + binary.worked(result.counts)
+
+
+def three_averages(classes: Mapping[Any, tuple[float, int]], means: Mapping[str, float]) -> Markup:
+    """`classes` gives each class's accuracy and size."""
+    return macros("multiclass.html").three_averages(classes, means)
+
+
+def drawable(result: MulticlassConfusion, *kept: Any) -> MulticlassConfusion:
+    """Past 12 classes, those with the most misses keep their rows, and the others share one."""
+    if len(result.labels) <= MOST_DRAWN:
+        return result
+    misses = np.array(result.sizes, dtype=float) - result.counts.diagonal()
+    misses[[result.labels.index(label) for label in kept]] = np.inf
+    shown = np.sort(np.argsort(-misses, kind="stable")[: MOST_DRAWN - 1])
+
+    def merge_rows(counts: np.ndarray) -> np.ndarray:
+        return np.vstack([counts[shown], counts.sum(axis=0) - counts[shown].sum(axis=0)])
+
+    others = short(f"{len(result.labels) - len(shown):,} other classes")
+    labels = [*(result.labels[place] for place in shown), others]
+    return MulticlassConfusion(labels, merge_rows(merge_rows(result.counts).T).T)

@@ -1,0 +1,79 @@
+"""Samples in their clusters, the pairs between them, and the Rand index worked out."""
+
+from collections.abc import Sequence
+from itertools import combinations
+from typing import Any, NamedTuple
+
+import pandas as pd
+from markupsafe import Markup
+
+from course_lib.metrics.binary import Confusion
+from course_lib.metrics.pairs import RandIndex, adjusted_rand, chance_rand
+from course_lib.views.binary import cell_name
+from course_lib.views.templating import CLASS_COLOURS, macros
+
+
+class Sample(NamedTuple):
+    name: str
+    group: Any
+    cluster: Any
+
+
+class Pair(NamedTuple):
+    first: Sample
+    second: Sample
+
+    @property
+    def name(self) -> str:
+        return f"{self.first.name}–{self.second.name}"
+
+    @property
+    def cell(self) -> str:
+        first, second = self
+        return cell_name(first.group == second.group, first.cluster == second.cluster)
+
+
+def all_pairs(samples: Sequence[Sample]) -> list[Pair]:
+    return [Pair(*two) for two in combinations(samples, 2)]
+
+
+def scores(pairs: Confusion) -> dict[str, float]:
+    return {
+        "the Rand index": pairs.accuracy,
+        "the chance level": chance_rand(pairs),
+        "the adjusted index": adjusted_rand(pairs),
+    }
+
+
+def worked(result: RandIndex) -> Markup:
+    return macros("pairs.html").worked(result.pairs, *scores(result.pairs).values())
+
+
+def indices(pairs: Confusion) -> Markup:
+    """The Rand index, its chance level and the adjusted index, without the table."""
+    return macros("pairs.html").indices(pairs, *scores(pairs).values())
+
+
+def shortcut(samples: Sequence[Sample], pairs: Confusion) -> Markup:
+    """The cross-table, and the pair counts that its cells and totals give."""
+    table = pd.DataFrame(samples).value_counts(["group", "cluster"], sort=False).to_dict()
+    groups, clusters = (list(dict.fromkeys(side)) for side in zip(*table, strict=True))
+    rows = [[table.get((group, cluster), 0) for cluster in clusters] for group in groups]
+    return macros("pairs.html").shortcut(groups, clusters, rows, pairs)
+
+
+def picture(
+    samples: Sequence[Sample], clusters: Sequence[Any], joined: Sequence[Pair] = (), arc: int = 0
+) -> Markup:
+    """Each cluster is a box of samples. Arcs, `arc` high at most, join pairs; the last is bold."""
+    step, gap = min(74, 660 // len(samples)), 12
+    boxes, place, x = [], {}, 4
+    for cluster in clusters:
+        if members := [sample for sample in samples if sample.cluster == cluster]:
+            boxes.append((cluster, members, x, step * len(members)))
+            place |= {each.name: x + step * (n + 0.5) for n, each in enumerate(members)}
+            x += step * len(members) + gap
+    groups = dict.fromkeys(sample.group for sample in samples)
+    colours = dict(zip(groups, CLASS_COLOURS, strict=False))
+    width = len(samples) * (step + gap)
+    return macros("pairs.html").picture(boxes, place, colours, joined, width, arc, step)
