@@ -2,12 +2,14 @@
 
 import csv
 import io
+import os
 import re
 import zipfile
+import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice, pairwise
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -18,8 +20,10 @@ from course_lib.metrics.labels import listing, spelling
 
 MAX_BYTES = 100_000_000
 MAX_UNPACKED_BYTES = 400_000_000
-MAX_ROWS = 2_000_000
+MAX_ROWS = 2_000_000  # of a text file; a worksheet holds no more than 1,048,576
+MAX_CELLS = 30_000_000
 HEAD_ROWS = 100  # filled rows searched for the header
+SEPARATORS = "\t;,|"
 
 Row = tuple[int, Sequence[str]]  # its number in the file, and its cells
 
@@ -32,7 +36,7 @@ class Table:
 
     def find(self, name: str) -> str | None:
         """The column of that name, whatever its letter case, spaces or underscores."""
-        matches = [each for each in self.cells.columns if _key(each) == _key(str(name))]
+        matches = [each for each in self.cells.columns if heading(each) == heading(name)]
         if len(matches) > 1:
             raise ValueError(
                 f"Row {self.header_row} names the column {name!r} {len(matches)} times. "
@@ -58,25 +62,32 @@ def read_table(
     encoding: str | None = None,
 ) -> Table:
     """The table in a file. `hints` are column names by which to recognise its header."""
-    file = Path(path).expanduser()
-    if not file.is_file():
-        raise ValueError(f"There is no file '{file}'. Relative paths start in '{Path.cwd()}'.")
-    _refuse_size(file.stat().st_size, MAX_BYTES)
-    return parse_table(file.read_bytes(), hints, sheet=sheet, encoding=encoding)
+    if not isinstance(path, str | PathLike):
+        raise ValueError(f"Give a file's path, such as 'results.csv', not a {type(path).__name__}.")
+    file = Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own raises on "~$book.xlsx")
+    try:
+        if not file.is_file():
+            raise ValueError(f"There is no file '{file}'. Relative paths start in '{Path.cwd()}'.")
+        _refuse_size(file.stat().st_size, MAX_BYTES)
+        data = file.read_bytes()
+    except OSError as problem:
+        raise ValueError(f"'{file}' cannot be opened: {problem.strerror}.") from None
+    return parse_table(data, hints, sheet=sheet, encoding=encoding)
 
 
 def parse_table(
     data: bytes, hints: Iterable[str] = (), *, sheet: str | None = None, encoding: str | None = None
 ) -> Table:
     _refuse_size(len(data), MAX_BYTES)
-    keys = {_key(str(hint)) for hint in hints}
+    keys = {heading(hint) for hint in hints}
     if data.startswith(b"PK\x03\x04"):
         return _workbook_table(data, keys, sheet)
     return _text_table(data, keys, encoding)
 
 
-def _key(name: str) -> str:
-    return spelling(name.replace("_", " "))
+def heading(name: str) -> str:
+    """What is left of a column's name once letter case, spaces and underscores are ignored."""
+    return spelling(str(name).replace("_", " "))
 
 
 def _refuse_size(size: int, limit: int, state: str = "") -> None:
@@ -90,11 +101,14 @@ def _refuse_size(size: int, limit: int, state: str = "") -> None:
 def _text_table(data: bytes, keys: set[str], encoding: str | None) -> Table:
     from bs4 import UnicodeDammit
 
-    given = [encoding] if encoding else []
-    decoded = UnicodeDammit(data, given, user_encodings=["utf-8", "windows-1252"])
-    text = decoded.unicode_markup or ""
+    decoded = UnicodeDammit(data, user_encodings=[encoding or "utf-8", "windows-1252"])
+    text, read_as = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
     if "\0" in text:
         raise ValueError("This is not a CSV, TSV or xlsx file. Save it as 'CSV UTF-8' or .xlsx.")
+    if (lines := text.count("\n") or text.count("\r")) > MAX_ROWS + 1:
+        raise ValueError(
+            f"The file has {lines:,} rows, and the limit is {MAX_ROWS:,}. Take a random sample."
+        )
 
     def fit(separator: str) -> tuple[int, bool, int, int]:
         head = list(islice(_text_rows(text[:2_000_000], separator, strict=False), HEAD_ROWS))
@@ -104,11 +118,12 @@ def _text_table(data: bytes, keys: set[str], encoding: str | None) -> Table:
         even = sum(len(cells) == len(header) for _, cells in head)
         return _hits(header, keys), len(header) > 1, even, len(header)
 
-    separator = max("\t;,|", key=fit)
-    table = _table(_text_rows(text, separator, strict=True), keys)
-    if decoded.original_encoding not in (None, *given) and "utf" not in decoded.original_encoding:
+    separator = max(SEPARATORS, key=fit)
+    # Between commas, one cell too many is more likely a decimal comma than a row's name.
+    table = _table(_text_rows(text, separator, strict=True), keys, row_names=separator != ",")
+    if not read_as.startswith("utf") and read_as != str(encoding).lower():
         table.notes.append(
-            f"The file is not UTF-8, and was read as {decoded.original_encoding}. If letters look "
+            f"The file is not {encoding or 'UTF-8'}, and was read as {read_as}. If letters look "
             "wrong, save it as 'CSV UTF-8', or name its encoding, as in encoding='big5'."
         )
     return table
@@ -121,23 +136,22 @@ def _text_rows(text: str, separator: str, strict: bool) -> Iterator[Row]:
         for cells in reader:
             # A quotation mark that is never closed swallows the rows after it.
             if strict and reader.line_num > start and _swallowed_rows(cells, separator):
-                raise csv.Error("a quotation mark is not closed")
+                raise csv.Error
             if "".join(cells).strip():
                 yield start, cells
             start = reader.line_num + 1
-    except csv.Error as problem:
+    except csv.Error:  # the reader's own complaint is of an endless cell, which has the same cause
         if strict:
-            raise ValueError(f"Row {start} cannot be read: {problem}.") from None
+            raise ValueError(
+                f"Row {start} runs on into the rows below it. Close or delete its quotation mark."
+            ) from None
 
 
 def _swallowed_rows(cells: list[str], separator: str) -> bool:
-    """Whether a cell of several lines ends in what looks like a whole row of the table."""
-    last_lines = (cell.splitlines()[1:] for cell in cells)
-    fields = max(len(cells) - 1, 1)
-    return any(
-        lines and all(line.count(separator) >= fields for line in lines if line)
-        for lines in last_lines
-    )
+    """Whether the later lines inside these cells mostly look like whole rows of the table."""
+    lines = [line for cell in cells for line in cell.splitlines()[1:] if line]
+    like_rows = sum(line.count(separator) >= max(len(cells) - 1, 1) for line in lines)
+    return 2 * like_rows >= len(lines) > 0
 
 
 def _workbook_table(data: bytes, keys: set[str], sheet: str | None) -> Table:
@@ -148,19 +162,20 @@ def _workbook_table(data: bytes, keys: set[str], sheet: str | None) -> Table:
             unpacked = sum(entry.file_size for entry in archive.infolist())
         _refuse_size(unpacked, MAX_UNPACKED_BYTES, " when unpacked")
         book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        heads = {page.title: list(islice(_sheet_rows(page), HEAD_ROWS)) for page in book}
+        pages = [page for page in book if sheet or page.sheet_state == "visible"]
+        heads = {page.title: list(islice(_sheet_rows(page), HEAD_ROWS)) for page in pages}
         hits = {name: _hits(_header(head, keys)[1], keys) for name, head in heads.items() if head}
         if not hits:
             raise ValueError("The workbook is empty.")
         best = [name for name in hits if hits[name] == max(hits.values())]
-        chosen = best if sheet is None else [name for name in hits if _key(name) == _key(sheet)]
+        chosen = best if sheet is None else [n for n in hits if heading(n) == heading(sheet)]
         if len(chosen) != 1:
             raise ValueError(
                 f"The workbook has tables on the sheets {listing(list(hits))}. Save one of them "
                 f"on its own, or choose it, as in sheet={best[0]!r}."
             )
         return _table(_sheet_rows(book[chosen[0]]), keys)
-    except (zipfile.BadZipFile, KeyError, OSError, SyntaxError):
+    except (zipfile.BadZipFile, zlib.error, KeyError, OSError, SyntaxError):
         raise ValueError("This is not a whole xlsx workbook. Save it again as .xlsx.") from None
 
 
@@ -181,11 +196,13 @@ def _shown(cell: Any) -> str:
 
 
 def _hits(cells: Sequence[str], keys: set[str]) -> int:
-    return len(keys & {_key(cell) for cell in cells})
+    return len(keys & set(map(heading, cells)))
 
 
 def _header(head: list[Row], keys: set[str]) -> Row:
     """The first row with the most hinted names or, failing that, the first as wide as the table."""
+    for (_, upper), (_, lower) in pairwise(head):  # a word that runs down a column is a value
+        keys = keys - {heading(a) for a, b in zip(upper, lower, strict=False) if a == b}
     hinted = max(head, key=lambda row: _hits(row[1], keys))
     if _hits(hinted[1], keys):
         return hinted
@@ -195,30 +212,42 @@ def _header(head: list[Row], keys: set[str]) -> Row:
     return next(row for row, width in zip(head, widths, strict=True) if width >= least)
 
 
-def _table(rows: Iterator[Row], keys: set[str]) -> Table:
+def _table(rows: Iterator[Row], keys: set[str], row_names: bool = False) -> Table:
     head = list(islice(rows, HEAD_ROWS))
     header_row, header = _header(head, keys)
+    top = [row for row in head if row[0] > header_row]
+    notes = []
+    if row_names and _starts_with_row_names([cells for _, cells in top], len(header)):
+        header = ["", *header]
+        notes.append("The header is one name short, so the first column was taken as row names.")
     width = len(header)
-    numbers, flat = [], []
-    for part in (head, rows):
-        for number, cells in part:
-            if number <= header_row:
-                continue
-            if len(numbers) == MAX_ROWS:
-                raise ValueError(f"The file has more rows than the limit of {MAX_ROWS:,}.")
-            if len(cells) != width:
-                if "".join(cells[width:]).strip():
-                    raise ValueError(
-                        f"Row {number} has {len(cells)} cells, but the header, row {header_row}, "
-                        f"has {width}. Is there a separator or a decimal comma inside a value?"
-                    )
-                cells = [*cells, *[""] * width][:width]
-            numbers.append(number)
-            flat.extend(cells)
+    numbers: list[int] = []
+    flat: list[str] = []  # one list, as a million short ones keep the garbage collector busy
+    for number, cells in chain(top, rows):
+        if len(cells) != width:
+            if "".join(cells[width:]).strip():
+                raise ValueError(
+                    f"Row {number} has {len(cells)} cells, but the header, row {header_row}, "
+                    f"has {width}. Is there a separator or a decimal comma inside a value?"
+                )
+            cells = [*cells, *[""] * width][:width]
+        numbers.append(number)
+        flat.extend(cells)
+        if len(flat) > MAX_CELLS:
+            raise ValueError(
+                f"By row {number:,} the table passes the limit of {MAX_CELLS:,} cells. "
+                "Save only the columns that you need."
+            )
     columns = {place: list(map(str.strip, flat[place::width])) for place in range(width)}
     filled = {
         place: cells for place, cells in columns.items() if header[place].strip() or any(cells)
     }
     table = pd.DataFrame(filled, index=pd.Index(numbers, name="row"), dtype=object)
     table.columns = [header[place].strip() or f"column {place + 1}" for place in filled]
-    return Table(table, header_row)
+    return Table(table, header_row, notes)
+
+
+def _starts_with_row_names(rows: list[Sequence[str]], headings: int) -> bool:
+    """R's write.table gives its column of row names no place in the header."""
+    one_more = all(len(cells) == headings + 1 and cells[-1].strip() for cells in rows)
+    return one_more and len({cells[0] for cells in rows}) == len(rows) > 2 and headings > 1

@@ -23,7 +23,7 @@ def slider(
         max=high,
         step=step,
         readout_format=shown or (",d" if whole else ".2f"),
-        disabled=low == high,
+        disabled=bool(low == high),
     )
 
 
@@ -35,10 +35,16 @@ def steps(label: str, options: Iterable[Any], value: Any) -> Control:
     )
 
 
+def share_slider(label: str, value: float) -> Control:
+    """From 0 to 1 in hundredths, with a stop at `value` too, which a plain slider would round."""
+    stops = sorted({value, *(hundredths / 100 for hundredths in range(101))})
+    return steps(label, {f"{stop:.3f}": stop for stop in stops} | {f"{value:.3f}": value}, value)
+
+
 def switch(label: str, options: Iterable[Any], value: Any) -> Control:
     """Buttons, so that a class can see the choices, or a menu where they would not fit."""
     pairs = _labelled(options)
-    fits = len(pairs) <= 4 and sum(len(text) for text, _ in pairs) <= 48
+    fits = sum(len(text) + 4 for text, _ in pairs) <= 56
     kind = widgets.ToggleButtons if fits else widgets.Dropdown
     return kind(description=label, options=pairs, value=value)
 

@@ -3,7 +3,7 @@
 if (!window.courseLibNames) {
   const set = (node, name, value) => node.getAttribute(name) === value || node.setAttribute(name, value);
   const describe = (panel) => {
-    for (const control of panel.querySelectorAll(".widget-inline-hbox:not(.widget-html)")) {
+    for (const control of panel.querySelectorAll(".widget-slider, .widget-toggle-buttons")) {
       const name = control.querySelector("label")?.textContent.trim() ?? "";
       const readout = control.querySelector(".widget-readout");
       if (readout) {

@@ -8,6 +8,7 @@ from course_lib.explore.controls import (
     MOST_SAMPLE_CONTROLS,
     control_names,
     per_sample,
+    share_slider,
     slider,
     switch,
 )
@@ -100,10 +101,7 @@ def counts(start: Confusion) -> Panel:
 def f1(precision: float, recall: float) -> Panel:
     """F1 beside the arithmetic mean of the same precision and recall."""
     given = {"precision": precision, "recall": recall}
-    controls = {
-        name: slider(name.capitalize(), share(value, name), 0, 1, 0.01)
-        for name, value in given.items()
-    }
+    controls = {name: share_slider(name.capitalize(), share(given[name], name)) for name in given}
 
     def show(values: Values) -> Scene:
         p, r = values["precision"], values["recall"]

@@ -1,6 +1,7 @@
 """A table of many classes, one class folded into its 2×2, and the averages over classes."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from course_lib.views import binary
 from course_lib.views.templating import macros, short
 
 MOST_DRAWN = 12
+Overall = list[tuple[str, float, float]]  # a score's name, its value and its baseline
 
 
 def worked(result: MulticlassConfusion) -> Markup:
@@ -23,13 +25,14 @@ def table(result: MulticlassConfusion, chosen: Any) -> Markup:
     return macros("multiclass.html").table(drawn, drawn.labels.index(chosen))
 
 
-def folded(result: MulticlassConfusion, chosen: Any, matrix: Markup) -> Markup:
+def folded(result: MulticlassConfusion, chosen: Any, matrix: Markup, whole: Overall) -> Markup:
     counts = result.one_vs_rest(chosen)
-    scores = binary.scores(counts, ["recall", "precision", "accuracy"])
-    return macros("multiclass.html").folded(matrix, counts, scores, overall(result))
+    if len(str(chosen)) > 12:  # no room above a column
+        counts = replace(counts, classes=("this class", "the rest"))
+    return macros("multiclass.html").folded(matrix, counts, whole)
 
 
-def overall(result: MulticlassConfusion) -> list[tuple[str, float, float]]:
+def overall(result: MulticlassConfusion) -> Overall:
     """Accuracy and macro recall, each with what the do-nothing model scores."""
     present = np.count_nonzero(result.sizes)
     return [

@@ -1,10 +1,10 @@
 """Samples in their clusters, the pairs between them, and the Rand index worked out."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations
 from typing import Any, NamedTuple
 
-import pandas as pd
 from markupsafe import Markup
 
 from course_lib.metrics.binary import Confusion
@@ -25,7 +25,7 @@ class Pair(NamedTuple):
 
     @property
     def name(self) -> str:
-        return f"{self.first.name}–{self.second.name}"
+        return f"{self.first.name}\N{NON-BREAKING HYPHEN}{self.second.name}"
 
     @property
     def cell(self) -> str:
@@ -54,11 +54,11 @@ def indices(pairs: Confusion) -> Markup:
     return macros("pairs.html").indices(pairs, *scores(pairs).values())
 
 
-def shortcut(samples: Sequence[Sample], pairs: Confusion) -> Markup:
+def shortcut(samples: Sequence[Sample], clusters: Sequence[Any], pairs: Confusion) -> Markup:
     """The cross-table, and the pair counts that its cells and totals give."""
-    table = pd.DataFrame(samples).value_counts(["group", "cluster"], sort=False).to_dict()
-    groups, clusters = (list(dict.fromkeys(side)) for side in zip(*table, strict=True))
-    rows = [[table.get((group, cluster), 0) for cluster in clusters] for group in groups]
+    table = Counter((sample.group, sample.cluster) for sample in samples)
+    groups = list(dict.fromkeys(sample.group for sample in samples))
+    rows = [[table[group, cluster] for cluster in clusters] for group in groups]
     return macros("pairs.html").shortcut(groups, clusters, rows, pairs)
 
 
@@ -66,7 +66,7 @@ def picture(
     samples: Sequence[Sample], clusters: Sequence[Any], joined: Sequence[Pair] = (), arc: int = 0
 ) -> Markup:
     """Each cluster is a box of samples. Arcs, `arc` high at most, join pairs; the last is bold."""
-    step, gap = min(74, 660 // len(samples)), 12
+    step, gap = min(92, (510 if arc else 660) // len(samples)), 12
     boxes, place, x = [], {}, 4
     for cluster in clusters:
         if members := [sample for sample in samples if sample.cluster == cluster]:

@@ -13,12 +13,16 @@ BINS = 25
 MOST_CORNERS = 2_000  # of a curve: more than the picture has pixels for
 
 
+def _signed_root(count: np.ndarray) -> np.ndarray:
+    return np.sign(count) * np.sqrt(np.abs(count))
+
+
 class ThresholdChart:
     def __init__(self, curve: Roc, low: float, high: float, curves: bool) -> None:
         self._curve, self._edges = curve, np.linspace(low, high, BINS + 1)
         self._dots: list[Any] = []
         widths = [2, 1, 1] if curves else [1]
-        size = (57, 13.5) if curves else (57, 12)
+        size = (57, 14.5) if curves else (57, 13.5)
         with Chart("", *size, columns=len(widths), width_ratios=widths) as self._chart:
             self._draw_histogram(self._chart.ax)
             if curves:
@@ -36,15 +40,22 @@ class ThresholdChart:
             self._called.append(
                 moving(ax.stairs(heights, self._edges, fill=True, color=COLOURS[above]))
             )
-        top = 1.05 * max(up.max(), down.max())
-        ax.set(xlim=self._edges[[0, -1]], ylim=(-top, top), xlabel="Score", ylabel="Samples")
-        ax.yaxis.set_major_formatter(lambda count, _: f"{abs(count):,g}")
+        # A good model piles its scores up at the ends, which would dwarf the errors between.
+        ax.set_yscale("function", functions=(_signed_root, lambda root: root * np.abs(root)))
+        top = max(up.max(), down.max())
+        tick = 10 ** int(np.log10(top))
+        ax.set_yticks([-tick, 0, tick], [f"{tick:,}", "0", f"{tick:,}"])
+        ax.set(xlim=self._edges[[0, -1]], ylim=(-top, top), xlabel="Score", ylabel="Count, √ scale")
         moving(ax.axhline(0, color=INK, linewidth=0.6))
         self._line = moving(ax.axvline(0, color=INK, linewidth=2, clip_on=False))
-        for name, y, cells in zip(curve.classes, (0.9, 0.04), ("FN | TP", "TN | FP"), strict=True):
-            label = f"actually {short(name, 16)}: {cells}"
-            ax.text(0.99 if y < 0.5 else 0.01, y, label, transform=ax.transAxes,
-                    ha="right" if y < 0.5 else "left")  # fmt: skip
+        positive, negative = (f"actually {short(name, 16)}" for name in curve.classes)
+        ax.text(0.01, 0.99, positive, transform=ax.transAxes, va="top")
+        ax.text(0.99, 0.02, negative, transform=ax.transAxes, ha="right")
+        style = {"transform": ax.get_xaxis_transform(), "ha": "center", "weight": "bold"}
+        self._cells = [
+            moving(ax.text(0, y, cells, **style))
+            for y, cells in ((0.72, "FN    TP"), (0.18, "TN    FP"))
+        ]
 
     def _draw_curves(self, roc: Any, precision_recall: Any) -> None:
         curve = self._curve
@@ -64,6 +75,8 @@ class ThresholdChart:
     def html(self, threshold: float) -> Markup:
         counts = self._curve.at(threshold)
         self._line.set_xdata([threshold, threshold])
+        for cells in self._cells:
+            cells.set_x(threshold)
         for bars in self._called:
             bars.set_data(edges=np.maximum(self._edges, threshold))
         alt = (

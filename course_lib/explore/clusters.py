@@ -1,0 +1,155 @@
+"""Panels on clusterings, judged pair by pair."""
+
+from collections import Counter
+from itertools import count, islice
+from typing import Any
+
+import numpy as np
+from markupsafe import Markup
+
+from course_lib.explore.controls import control_names, per_sample, slider, steps, switch
+from course_lib.explore.panel import Panel, Scene, Values
+from course_lib.metrics.binary import CELLS, Confusion
+from course_lib.metrics.labels import Labels, column, encode_pair, line_up, sample_names
+from course_lib.metrics.pairs import PAIR_CLASSES, pair_confusion, rand_index
+from course_lib.models.features import Features, numeric_table
+from course_lib.views import binary
+from course_lib.views import pairs as views
+from course_lib.views.pairs import Sample
+from course_lib.views.templating import macros, short
+
+MOST_DRAWN = 12
+MOST_WALKED = 8  # 28 pairs
+
+
+def rename(actual: Labels, predicted: Labels) -> Panel:
+    """Give each cluster another name. `result` holds the "accuracy" and the "rand" index."""
+    given, note = _first(actual, predicted, MOST_DRAWN)
+    start = [Sample(name, str(group), str(cluster)) for name, group, cluster in given]
+    clusters = sorted({sample.cluster for sample in start})
+    names = sorted({*clusters, *(sample.group for sample in start)})
+    controls = {name: switch(f"Cluster {short(name, 10)} is called", names, name) for name in clusters}
+    pair_counts = _pair_counts(start)
+
+    def trade(change: Any) -> None:
+        """Two clusters with one name would be merged, not renamed."""
+        for control in controls.values():
+            if control is not change.owner and control.value == change.new:
+                control.value = change.old
+
+    for control in controls.values():
+        control.observe(trade, "value")
+
+    def show(values: Values) -> Scene:
+        renamed = [sample._replace(cluster=values[sample.cluster]) for sample in start]
+        right = sum(sample.group == sample.cluster for sample in renamed)
+        picture = views.picture(renamed, list(values.values()))
+        html = macros("pairs.html").renamed(picture, right, len(start), pair_counts)
+        accuracy, index = right / len(start), pair_counts.accuracy
+        figures = {"accuracy": accuracy, "the Rand index": index}
+        return Scene({"accuracy": accuracy, "rand": index}, html + note, figures)
+
+    return Panel("Rename the clusters", controls, show)
+
+
+def pairs(actual: Labels, predicted: Labels) -> Panel:
+    """Walk the pairs into the 2×2 table, one at a time. `result` is the table so far."""
+    start, note = _first(actual, predicted, MOST_WALKED)
+    walk, clusters = views.all_pairs(start), list(dict.fromkeys(each.cluster for each in start))
+    stops = {f"{n} of {len(walk)}": n for n in range(1, len(walk) + 1)}
+
+    def show(values: Values) -> Scene:
+        seen = walk[: values["pair"]]
+        tally = Counter(pair.cell for pair in seen)
+        so_far = Confusion(*(tally[cell] for cell in CELLS), classes=PAIR_CLASSES)
+        names = binary.names_by_cell({pair.name: pair.cell for pair in seen})
+        picture = views.picture(start, clusters, seen, arc=75)
+        html = macros("pairs.html").walked(picture, seen[-1], so_far, names, len(walk) - len(seen))
+        return Scene(so_far, html + note, {cell.upper(): tally[cell] for cell in CELLS})
+
+    presets = {"All pairs": {"pair": len(walk)}}
+    return Panel("One pair at a time", {"pair": steps("Pair", stops, 1)}, show, presets=presets)
+
+
+def rand(actual: Labels, predicted: Labels) -> Panel:
+    """Move each sample to any cluster. `result` is the Rand index."""
+    start, note = _first(actual, predicted, MOST_WALKED)
+    names = [sample.name for sample in start]
+    clusters = _enough_clusters(list(dict.fromkeys(each.cluster for each in start)), len(start))
+    controls = per_sample(names, clusters, [sample.cluster for sample in start])
+
+    def show(values: Values) -> Scene:
+        moved = [sample._replace(cluster=values[sample.name]) for sample in start]
+        index = rand_index([each.group for each in moved], [values[name] for name in names])
+        html = macros("pairs.html").moved(
+            views.picture(moved, clusters),
+            views.shortcut(moved, clusters, index.pairs),
+            views.indices(index.pairs),
+        )
+        places = {name: f"cluster {short(values[name])}" for name in names}
+        return Scene(index, html + note, views.scores(index.pairs), places)
+
+    groups = list(dict.fromkeys(sample.group for sample in start))
+    presets = {
+        "Perfect": {each.name: clusters[groups.index(each.group)] for each in start},
+        "All in one": dict.fromkeys(names, clusters[0]),
+        "One each": dict(zip(names, clusters, strict=True)),
+    }
+    return Panel("Choose each sample’s cluster", controls, show, presets=presets)
+
+
+def cluster_map(points: Features, actual: Labels, predicted: Labels) -> Panel:
+    """A clustering on a map with two columns, beside useless ones. `result` is the Rand index."""
+    from course_lib.views.cluster_map import ClusterMap
+
+    places = numeric_table(points)
+    if places.shape[1] != 2:
+        raise ValueError(f"A map needs two columns, and points has {places.shape[1]}.")
+    truth, guess = encode_pair(
+        line_up(points, column(actual, "actual"), ("points", "actual")),
+        line_up(points, column(predicted, "predicted"), ("points", "predicted")),
+    )
+    n, plot = len(places), ClusterMap(places, truth)
+    pair_confusion(truth.codes, guess.codes)  # refuses a single sample
+    clusterings = {"as given": guess.codes, "all in one": np.zeros(n, int), "one each": np.arange(n)}
+    random = np.random.RandomState(0)
+    order = random.permutation(n)
+
+    def show(values: Values) -> Scene:
+        codes, mixed = clusterings[values["clusters"]].copy(), order[: n * values["shuffled"] // 100]
+        codes[mixed] = codes[np.sort(mixed)]
+        index = rand_index(truth.codes, codes)
+        maps = Markup('<div class="row unwrapped">{}{}</div>').format(plot.groups, plot.clusters(codes))
+        return Scene(index, maps + views.worked(index), views.scores(index.pairs))
+
+    controls = {
+        "shuffled": slider("Shuffled, %", 0, 0, 100, 5),
+        "clusters": switch("Clusters", list(clusterings), "as given"),
+    }
+    return Panel("A clustering on the map", controls, show)
+
+
+def _first(actual: Labels, predicted: Labels, most: int) -> tuple[list[Sample], Markup]:
+    """As many samples as can be drawn, and a note on the whole if some are left out."""
+    columns = column(actual, "actual"), column(predicted, "predicted")
+    whole = pair_confusion(*columns)
+    groups, clusters = (
+        [coded.labels[code] for code in coded.codes[:most]] for coded in encode_pair(*columns)
+    )
+    drawn = list(map(Sample, control_names(sample_names(*columns)[:most]), groups, clusters))
+    if len(drawn) == len(columns[0]):
+        return drawn, Markup()
+    return drawn, macros("pairs.html").partial(most, len(columns[0]), whole.accuracy)
+
+
+def _pair_counts(samples: list[Sample]) -> Confusion:
+    return pair_confusion([each.group for each in samples], [each.cluster for each in samples])
+
+
+def _enough_clusters(given: list[Any], wanted: int) -> list[Any]:
+    """The clusters' own names, and new ones until every sample could have a cluster to itself."""
+    taken = {str(name).strip() for name in given}
+    fresh = (number for number in count(1) if str(number) not in taken)
+    added = list(islice(fresh, wanted - len(given)))
+    numbered = all(type(name) is int for name in given)
+    return sorted([*given, *added]) if numbered else [*given, *map(str, added)]

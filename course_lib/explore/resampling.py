@@ -1,0 +1,109 @@
+"""Panels on n-fold cross-validation."""
+
+from contextlib import suppress
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from course_lib.explore.controls import slider, steps, switch
+from course_lib.explore.limits import panel_samples
+from course_lib.explore.panel import Panel, Scene, Values
+from course_lib.metrics.labels import Labels
+from course_lib.models.cross_validation import CrossValidation, cross_validate
+from course_lib.models.features import Features
+from course_lib.models.k_curves import training_and_validation
+from course_lib.views import resampling as views
+from course_lib.views.templating import macros
+
+DEALS: dict[str, dict[str, Any]] = {
+    "in order": {"seed": None},
+    "shuffled": {"seed": 0},
+    "stratified": {"seed": 0, "stratify": True},
+}
+SMALL, MOST_LEFT_OUT = 20, 200  # samples: for a stop at every n, and for a stop at leave-one-out
+SHUFFLES = 30
+KS = (1, 3, 5, 7, 9, 15, 21, 31, 45, 61, 81, 101, 121, 151, 201)
+
+
+def folds(model: Any, X: Features, y: Labels) -> Panel:
+    """The fold diagram, from 2 folds to leave-one-out, with each fold open to inspection."""
+    n = len(panel_samples(X, y, least=2).values)
+    counts = range(2, n + 1) if n <= SMALL else [*range(2, 11), 20, n if n <= MOST_LEFT_OUT else 20]
+    start = min(n, 5)
+
+    @cache
+    def validated(count: int, deal: str) -> CrossValidation:
+        return cross_validate(model, X, y, count, **DEALS[deal])
+
+    validated(start, "shuffled")  # a model that cannot run at all is the caller's error
+    for count in counts if n <= SMALL else ():  # larger data wait until they are asked for
+        for deal in DEALS:
+            with suppress(ValueError):  # the panel says why when the slider gets there
+                validated(count, deal)
+
+    def show(values: Values) -> Scene:
+        result = validated(values["folds"], values["deal"])
+        html = views.inside_fold(result, values["fold"] - 1)
+        return Scene(result, html, {"the mean": result.mean, "the pooled score": result.pooled})
+
+    stops = {f"{count} (LOOCV)" if count == n else str(count): count for count in counts}
+    controls = {
+        "folds": steps("Folds, n", stops, start),
+        "fold": slider("Inspect fold", 1, 1, start),
+        "deal": switch("Rows", list(DEALS), "shuffled"),
+    }
+    presets = {"Leave one out": {"folds": n}} if n in counts else None
+    rows = [["folds", "fold"], ["deal"]]
+    controls["folds"].observe(lambda count: setattr(controls["fold"], "max", count.new), "value")
+    return Panel("Hold out each fold in turn", controls, show, rows=rows, presets=presets)
+
+
+def shuffles(model: Any, X: Features, y: Labels) -> Panel:
+    """The same model on the same samples, dealt into folds 30 different ways."""
+    from course_lib.views.resampling_charts import shuffle_chart
+
+    panel_samples(X, y, least=10, most_values=50_000)
+    results = {
+        count: [cross_validate(model, X, y, count, seed) for seed in range(SHUFFLES)]
+        for count in (2, 5, 10)
+    }
+    scores = {count: np.array([run.scores for run in runs]) for count, runs in results.items()}
+    draw = shuffle_chart(min(table.min() for table in scores.values()), SHUFFLES)
+
+    def show(values: Values) -> Scene:
+        result, table = results[values["folds"]][values["seed"]], scores[values["folds"]]
+        means = table.mean(axis=1)
+        picture = draw(table, values["seed"])
+        html = macros("resampling.html").shuffles(picture, views.worked(result), means.tolist())
+        figures = {"the mean": result.mean, "the range over shuffles": float(np.ptp(means))}
+        return Scene(result, html, figures)
+
+    controls = {
+        "seed": slider("Shuffle (seed)", 0, 0, SHUFFLES - 1),
+        "folds": switch("Folds, n", list(results), 5),
+    }
+    return Panel("Shuffle again", controls, show)
+
+
+def overfitting(
+    X: Features, y: Labels, distance: str = "euclidean", scaling: str | None = None
+) -> Panel:
+    """KNN's training and 5-fold validation accuracy over K. Two features also get a map."""
+    from course_lib.views.resampling_charts import overfitting_chart
+
+    data = panel_samples(X, y, least=10)
+    n, features = data.values.shape
+    ks = [k for k in KS if k <= n * 4 // 5]
+    curves = training_and_validation(data, ks, 5, distance, scaling)
+    baseline = np.bincount(data.classes.codes).max() / n
+    mapped = features == 2 and distance != "correlation"
+    draw = overfitting_chart(data, curves, baseline, (distance, scaling) if mapped else None)
+    best = curves["validation"].idxmax()
+
+    def show(values: Values) -> Scene:
+        row = curves.loc[values["k"]]
+        html = macros("resampling.html").overfitting(draw(row.name), row.name, row, best, baseline)
+        return Scene(row, html, {f"{name} accuracy": score for name, score in row.items()})
+
+    return Panel("Memorise or generalise?", {"k": steps("Neighbours, K", ks, 1)}, show)

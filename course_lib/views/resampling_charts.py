@@ -1,0 +1,94 @@
+"""The charts on cross-validation. Each function draws one, and returns a function that moves it."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from markupsafe import Markup
+from matplotlib.colors import to_rgba_array
+
+from course_lib.models.features import Samples
+from course_lib.models.k_curves import votes_by_k
+from course_lib.models.knn import KNN
+from course_lib.views.chart import FAINT, INK, Chart, class_style
+from course_lib.views.templating import CLASS_COLOURS, COLOURS, short
+
+MAP_SHAPE = 60, 90
+
+
+def shuffle_chart(lowest: float, shuffles: int) -> Callable[[np.ndarray, int], Markup]:
+    """It moves to a table of scores (a row a shuffle, a column a fold) and one of its rows."""
+    with Chart(width=56, height=15) as chart:
+        ax = chart.ax
+        ax.set(xlim=(-0.7, shuffles - 0.3), ylim=(lowest - 0.02, 1.02))
+        ax.set(xlabel="shuffle (seed)", ylabel="accuracy")
+        band = chart.moving(ax.axvspan(0, 0.8, color=COLOURS["chosen"], alpha=0.2, linewidth=0))
+        [folds] = ax.plot([], [], "_", color=FAINT, markersize=8, label="one fold")
+        [means] = ax.plot([], [], "o", color=COLOURS["tp"], markersize=5, label="mean of the folds")
+        chart.moving(folds), chart.moving(means)
+        ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, borderaxespad=0)
+
+    def draw(scores: np.ndarray, seed: int) -> Markup:
+        seeds = np.arange(shuffles)
+        folds.set_data(seeds.repeat(scores.shape[1]), scores.ravel())
+        means.set_data(seeds, scores.mean(axis=1))
+        band.set_x(seed - 0.4)
+        return chart.html(
+            f"Each fold's accuracy, and their mean, for {shuffles} shuffles. "
+            f"Single folds run from {scores.min():.3f} to {scores.max():.3f}."
+        )
+
+    return draw
+
+
+def overfitting_chart(
+    data: Samples, curves: pd.DataFrame, baseline: float, settings: tuple[str, str | None] | None
+) -> Callable[[int], Markup]:
+    """It moves to a K. With KNN's `settings`, a map of its answers goes beside the curves."""
+    ks = curves.index.tolist()
+    with Chart(width=56, height=19, columns=2 if settings else 1) as chart:
+        ax = chart.axes[-1]
+        ax.plot(curves["training"], "s--", color=INK, markersize=3, linewidth=1, label="training")
+        ax.plot(curves["validation"], "o-", color="#009e73", markersize=4, label="validation")
+        ax.axhline(baseline, color=FAINT, linestyle=":", label="baseline")
+        ax.set(xscale="log", xlabel="K", ylabel="accuracy", title="Accuracy over 5 folds")
+        ticks = [k for k in ks if k in (1, 3, 5, 9, 21, 45, 101, 201)]
+        ax.set_xticks(ticks, map(str, ticks))
+        ax.minorticks_off()
+        ax.legend(loc="lower left", bbox_to_anchor=(0, 0.06))
+        marker = chart.moving(ax.axvline(1, color=COLOURS["chosen"], linewidth=5, alpha=0.4))
+        if settings:
+            image, maps = _map(chart.ax, data, KNN(ks[-1], *settings), ks)
+            chart.moving(image)
+
+    def draw(k: int) -> Markup:
+        marker.set_xdata([k, k])
+        alt = f"Training and validation accuracy against K, with K = {k} marked."
+        if settings:
+            image.set_data(maps[ks.index(k)])
+            alt += " Beside it, the samples on a map of the class that this K predicts."
+        return chart.html(alt)
+
+    return draw
+
+
+def _map(ax: Any, data: Samples, model: KNN, ks: list[int]) -> tuple[Any, np.ndarray]:
+    """Draw the samples. Returns the tint that lies over them, and its pixels for each K."""
+    codes = data.classes.codes
+    for code, label in enumerate(data.classes.labels):
+        points = data.values[codes == code].T
+        ax.plot(*points, **class_style(code), markersize=3, label=short(label, 14))
+    across, up = ("feature 1", "feature 2") if data.columns is None else map(short, data.columns)
+    ax.set(xlabel=across, ylabel=up, title="What KNN answers, trained on them all")
+    if len(data.classes.labels) <= 4:
+        ax.legend(loc="upper right", handletextpad=0, borderaxespad=0)
+    (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
+    rows, columns = (np.indices(MAP_SHAPE).reshape(2, -1) + 0.5) / np.c_[list(MAP_SHAPE)]
+    grid = np.c_[left + columns * (right - left), bottom + rows * (top - bottom)]
+    answers = votes_by_k(codes[model.fit(data.values, codes).neighbours(grid)], ks)
+    tints = (255 * to_rgba_array(CLASS_COLOURS, alpha=0.25)).astype(np.uint8)
+    maps = tints[answers.T.reshape(len(ks), *MAP_SHAPE)]
+    extent = left, right, bottom, top
+    image = ax.imshow(maps[0], extent=extent, origin="lower", aspect="auto", interpolation="nearest")
+    return image, maps
