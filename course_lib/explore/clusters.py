@@ -28,7 +28,9 @@ def rename(actual: Labels, predicted: Labels) -> Panel:
     start = [Sample(name, str(group), str(cluster)) for name, group, cluster in given]
     clusters = sorted({sample.cluster for sample in start})
     names = sorted({*clusters, *(sample.group for sample in start)})
-    controls = {name: switch(f"Cluster {short(name, 10)} is called", names, name) for name in clusters}
+    controls = {
+        name: switch(f"Cluster {short(name, 10)} is called", names, name) for name in clusters
+    }
     pair_counts = _pair_counts(start)
 
     def trade(change: Any) -> None:
@@ -111,15 +113,24 @@ def cluster_map(points: Features, actual: Labels, predicted: Labels) -> Panel:
     )
     n, plot = len(places), ClusterMap(places, truth)
     pair_confusion(truth.codes, guess.codes)  # refuses a single sample
-    clusterings = {"as given": guess.codes, "all in one": np.zeros(n, int), "one each": np.arange(n)}
+    clusterings = {
+        "as given": guess.codes,
+        "all in one": np.zeros(n, int),
+        "one each": np.arange(n),
+    }
     random = np.random.RandomState(0)
     order = random.permutation(n)
 
     def show(values: Values) -> Scene:
-        codes, mixed = clusterings[values["clusters"]].copy(), order[: n * values["shuffled"] // 100]
+        codes, mixed = (
+            clusterings[values["clusters"]].copy(),
+            order[: n * values["shuffled"] // 100],
+        )
         codes[mixed] = codes[np.sort(mixed)]
         index = rand_index(truth.codes, codes)
-        maps = Markup('<div class="row unwrapped">{}{}</div>').format(plot.groups, plot.clusters(codes))
+        maps = Markup('<div class="row unwrapped">{}{}</div>').format(
+            plot.groups, plot.clusters(codes)
+        )
         return Scene(index, maps + views.worked(index), views.scores(index.pairs))
 
     controls = {

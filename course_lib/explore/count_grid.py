@@ -21,7 +21,10 @@ class CountGrid:
     def __init__(self, start: MulticlassConfusion, chooser: Control) -> None:
         self._labels = labels = start.labels
         # Shared, because each layout and style would otherwise be a widget to build.
-        shared = {"layout": widgets.Layout(), "style": widgets.widget_description.DescriptionStyle()}
+        shared = {
+            "layout": widgets.Layout(),
+            "style": widgets.widget_description.DescriptionStyle(),
+        }
         self.controls = {
             f"{row} → {column}": widgets.BoundedIntText(
                 int(count),

@@ -42,7 +42,10 @@ def gene_selection(X: Features, y: Labels) -> Panel:
     accuracy = {
         setting: float(
             np.mean(
-                [np.mean(run.predicted == codes[held]) for run, held in zip(runs, held_out, strict=True)]
+                [
+                    np.mean(run.predicted == codes[held])
+                    for run, held in zip(runs, held_out, strict=True)
+                ]
             )
         )
         for setting, runs in rounds.items()
@@ -59,7 +62,9 @@ def gene_selection(X: Features, y: Labels) -> Panel:
         "keep": steps("Genes kept", counts, min(50, genes)),
         "fold": slider("Inspect fold", 1, 1, FOLDS),
     }
-    return Panel("Who helps to choose the genes?", controls, show, rows=[["where"], ["keep", "fold"]])
+    return Panel(
+        "Who helps to choose the genes?", controls, show, rows=[["where"], ["keep", "fold"]]
+    )
 
 
 def patients(model: Any, X: Features, y: Labels, groups: Labels) -> Panel:
@@ -68,7 +73,9 @@ def patients(model: Any, X: Features, y: Labels, groups: Labels) -> Panel:
     named = X if isinstance(X, pd.DataFrame | pd.Series) else column(y, "y")
     owners = encode(line_up(named, column(groups, "groups"), ("X", "groups")), "groups")
     if len(owners.labels) < FOLDS:
-        raise ValueError(f"{FOLDS} folds need {FOLDS} patients, and there are {len(owners.labels)}.")
+        raise ValueError(
+            f"{FOLDS} folds need {FOLDS} patients, and there are {len(owners.labels)}."
+        )
     turn = pd.Series(owners.codes).groupby(owners.codes).cumcount().to_numpy()
     table, most = X if isinstance(X, pd.DataFrame) else data.values, int(turn.max()) + 1
     counts = sorted({*range(1, min(most, views.MOST_EACH)), most})
@@ -86,7 +93,9 @@ def patients(model: Any, X: Features, y: Labels, groups: Labels) -> Panel:
 
     def show(values: Values) -> Scene:
         kept, runs = turn < values["each"], results[values["each"]]
-        html = views.patients(runs, values["split"], values["fold"] - 1, owners.codes[kept], turn[kept])
+        html = views.patients(
+            runs, values["split"], values["fold"] - 1, owners.codes[kept], turn[kept]
+        )
         return Scene(runs[values["split"]], html, {"accuracy": runs[values["split"]].mean})
 
     controls = {

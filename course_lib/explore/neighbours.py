@@ -40,7 +40,11 @@ def knn(
     data = _small_enough(X, y)
     if data.values.shape[1] != 2:
         raise ValueError(f"This panel draws two features, and X has {data.values.shape[1]}.")
-    names, features, [start] = control_names(data.names), feature_names(data), data.like_these([new])
+    names, features, [start] = (
+        control_names(data.names),
+        feature_names(data),
+        data.like_these([new]),
+    )
     reach = np.vstack([data.values, start])
     moves = {axis: _mover(features[n], start[n], reach[:, n]) for n, axis in enumerate("xy")}
     settings = _settings(len(names), k, distance, scaling, SCALINGS, DISTANCES[:3])
@@ -104,7 +108,9 @@ def loocv(
             matrix = np.zeros((n, n))
             np.put_along_axis(matrix, found.neighbours, gaps, axis=1)
             actual, called = map(data.classes.decode, (codes, predicted))
-            table = view.distance_matrix([*zip(names, actual, matrix, voters, called, strict=True)], row)
+            table = view.distance_matrix(
+                [*zip(names, actual, matrix, voters, called, strict=True)], row
+            )
         else:
             close = zip(found.neighbours[row, :MOST_LISTED], gaps[row], strict=False)
             table = view.nearest_list([(names[i], labels[codes[i]], gap) for i, gap in close], k)
@@ -180,7 +186,9 @@ def _mover(feature: str, start: float, values: np.ndarray) -> Control:
     """A slider a little wider than the data, in round steps from where the sample starts."""
     decimals = -math.floor(math.log10((np.ptp(values) or 1) / 20))
     step = 10.0**-decimals
-    below, above = (math.ceil(gap / step) + 2 for gap in (start - values.min(), values.max() - start))
+    below, above = (
+        math.ceil(gap / step) + 2 for gap in (start - values.min(), values.max() - start)
+    )
     ends = (round(start + count * step, 10) for count in (-below, above))
     return slider(feature, start, *ends, step=step, shown=f".{max(decimals, 0)}f")
 

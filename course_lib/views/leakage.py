@@ -42,7 +42,11 @@ def gene_selection(
 
 
 def patients(
-    runs: Mapping[str, CrossValidation], split: str, chosen: int, owner: np.ndarray, turn: np.ndarray
+    runs: Mapping[str, CrossValidation],
+    split: str,
+    chosen: int,
+    owner: np.ndarray,
+    turn: np.ndarray,
 ) -> Markup:
     """A column a patient and a mark a sample. `turn` numbers each patient's samples from 0."""
     held_out = runs[split].fold.to_numpy() == chosen

@@ -90,5 +90,7 @@ def _map(ax: Any, data: Samples, model: KNN, ks: list[int]) -> tuple[Any, np.nda
     tints = (255 * to_rgba_array(CLASS_COLOURS, alpha=0.25)).astype(np.uint8)
     maps = tints[answers.T.reshape(len(ks), *MAP_SHAPE)]
     extent = left, right, bottom, top
-    image = ax.imshow(maps[0], extent=extent, origin="lower", aspect="auto", interpolation="nearest")
+    image = ax.imshow(
+        maps[0], extent=extent, origin="lower", aspect="auto", interpolation="nearest"
+    )
     return image, maps

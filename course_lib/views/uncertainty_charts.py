@@ -151,7 +151,9 @@ def curse_chart(
         left.legend(handles=[own, new, winner], loc="lower left", borderaxespad=0)
         right.plot(counts, means["own"], "o-", color=PURPLE, markersize=4, label="own score")
         right.plot(counts, means["nested"], "^:", color="#009e73", markersize=4, label="nested")
-        right.plot(counts, means["fresh"], "s--", color=INK, markersize=3, lw=1, label="new samples")
+        right.plot(
+            counts, means["fresh"], "s--", color=INK, markersize=3, lw=1, label="new samples"
+        )
         right.set(xticks=counts, xlabel="values of K tried", title="The winners of all the studies")
         right.legend(loc="center right")
         marker = chart.moving(right.axvline(1, color=PURPLE, linewidth=8, alpha=0.25))

@@ -7,7 +7,9 @@ def test_the_figures_in_the_prose(lesson):
     page = lesson("04")
     knn, loocv, by_k = page.panels
     cancer, X, y = (page.names[name] for name in ("cancer", "X", "y"))
-    raw, scaled = (cl.choose_k(cancer.X, cancer.y, range(1, 32, 2), scaling=s) for s in (None, "zscore"))
+    raw, scaled = (
+        cl.choose_k(cancer.X, cancer.y, range(1, 32, 2), scaling=s) for s in (None, "zscore")
+    )
 
     def accuracy(k, p3="M"):
         loocv.set({"k": k, "P3": p3})
