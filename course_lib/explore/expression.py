@@ -7,7 +7,14 @@ import numpy as np
 import pandas as pd
 
 from course_lib.explore.controls import slider, steps, switch
-from course_lib.explore.expression_pipeline import FOLDS, Outcome, Pipeline, learn_pca
+from course_lib.explore.expression_pipeline import (
+    FOLDS,
+    GENES_KEPT,
+    Outcome,
+    Pipeline,
+    learn_pca,
+    variable_genes,
+)
 from course_lib.explore.panel import Panel, Scene, Values
 from course_lib.metrics.labels import Coded, Labels, listing
 from course_lib.metrics.multiclass import MulticlassConfusion, cross_table
@@ -17,8 +24,8 @@ from course_lib.models.knn import DISTANCES
 from course_lib.views.expression import GeneMap
 from course_lib.views.templating import macros, short
 
-FEWEST_CELLS, MOST_CELLS, MOST_GENES = 10, 2_000, 5_000
-MOST_GENES_WITHOUT_PCA, MOST_TYPES_LISTED, MOST_GENES_LISTED = 1_000, 10, 100
+FEWEST_CELLS, MOST_CELLS, MOST_GENES = 10, 2_000, 70_000
+MOST_TYPES_LISTED, MOST_GENES_LISTED = 10, 100
 COMPONENTS, MOST_K, MOST_CLUSTERS = (2, 5, 10, 20, 50), 25, 30
 SCALING_NAMES = {"none": "none", "min-max": "minmax", "z-score": "zscore"}
 
@@ -30,10 +37,13 @@ def cell_map(X: Features, y: Labels, genes: Iterable[Any] | None = None) -> Pane
     """
     data, listed, left_out = _cells(X, y)
     codes, labels = data.classes.codes, data.classes.labels
-    table = pd.DataFrame(data.values, columns=data.columns)
+    table = pd.DataFrame(data.values, columns=data.columns, copy=False)
     means, overall, sizes = table.groupby(codes).mean(), table.mean(), np.bincount(codes)
     offered = _markers(means, listed) if genes is None else _checked_genes(genes, table.columns)
-    chart = GeneMap(learn_pca(data.values, 2)(data.values)[:, :2])
+    mapped = data.values[:, variable_genes(data.values)]
+    if mapped.shape[1] < 2:
+        raise ValueError("Only one gene varies, and a map needs two. Give more genes.")
+    chart = GeneMap(learn_pca(mapped, 2)(mapped)[:, :2])
 
     def show(values: Values) -> Scene:
         gene, chosen = values["gene"], labels.index(values["type"])
@@ -70,10 +80,8 @@ def project(X: Features, y: Labels) -> Panel:
     data, listed, left_out = _cells(X, y)
     (n, genes), truth = data.values.shape, data.classes
     training = n * (FOLDS - 1) // FOLDS
-    reductions: list[int | str] = [c for c in COMPONENTS if c <= min(training, genes)]
+    reductions = [c for c in COMPONENTS if c <= min(training, genes)]
     start = 10 if 10 in reductions else reductions[-1]
-    if genes <= MOST_GENES_WITHOUT_PCA:
-        reductions.append("no PCA")
     most_k, most_clusters = min(MOST_K, training), min(MOST_CLUSTERS, n)
     pipeline, actual = Pipeline(data, max(COMPONENTS), most_k), data.actual
 
@@ -105,16 +113,15 @@ def project(X: Features, y: Labels) -> Panel:
             classified, clustered, folds, overlap.sum(axis=0), rows, left_out
         )
         clusters = pd.Series(cluster, data.names, name="cluster")
-        figures = {
-            name[0].lower() + name[1:]: value for name, value, _ in [*classified, clustered[1]]
-        }
+        names = "accuracy", "macro recall", "Rand", "adjusted Rand"
+        figures = {name: row[1] for name, row in zip(names, classified + clustered, strict=True)}
         return Scene(Outcome(actual, data.series(guess, "predicted"), clusters), html, figures)
 
     controls = {
         "k": slider("K", 5, 1, most_k),
         "clusters": slider("Clusters", min(len(truth.labels), most_clusters), 2, most_clusters),
-        "components": steps("Components", reductions, start),
-        "scaling": switch("Scaling", SCALING_NAMES, "none"),
+        "components": steps("Components", [*reductions, "no PCA"], start),
+        "scaling": switch("Scaling", SCALING_NAMES, "zscore"),
         "distance": switch("Distance", DISTANCES, "euclidean"),
     }
     rows = [["scaling", "distance"], ["components", "k", "clusters"]]
@@ -139,6 +146,8 @@ def _cells(X: Features, y: Labels) -> tuple[Samples, list[int], str]:
         table = pd.DataFrame(data.values[kept], data.names[kept], data.columns)
         data = samples(table, data.actual.iloc[kept])
         notes.append(f"A random {MOST_CELLS:,} of the {n:,} cells are used.")
+    if genes > GENES_KEPT:
+        notes.append(f"Each fit keeps its {GENES_KEPT:,} most variable genes.")
     types = len(data.classes.labels)
     if types < 2:
         raise ValueError(f"Every cell is {short(data.classes.labels[0])}. Give two types or more.")

@@ -15,7 +15,7 @@ from course_lib.models.folds import deal_folds
 from course_lib.models.knn import distances, vote
 from course_lib.models.scaling import fit_scale
 
-FOLDS = 5
+FOLDS, GENES_KEPT = 5, 1_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,10 +25,17 @@ class Outcome:
     clusters: pd.Series
 
 
+def variable_genes(training: np.ndarray) -> np.ndarray:
+    """The columns that vary in these cells: the most variable, if there are too many."""
+    varying = np.flatnonzero(np.ptp(training, axis=0))
+    if not varying.size:
+        raise ValueError("The cells to learn from are all alike. Give genes that vary.")
+    by_variance = np.argsort(-training.var(axis=0)[varying], kind="stable")
+    return np.sort(varying[by_variance[:GENES_KEPT]])
+
+
 def learn_pca(training: np.ndarray, components: int) -> Callable[[np.ndarray], np.ndarray]:
     """A function that gives any cells their first principal components, or as many as exist."""
-    if not np.ptp(training, axis=0).any():
-        raise ValueError("The cells to learn from are all alike. Give genes that vary.")
     if components < min(training.shape):
         return PCA(components, svd_solver="arpack", random_state=0).fit(training).transform
     return PCA(svd_solver="full").fit(training).transform
@@ -41,7 +48,7 @@ class Pipeline:
         self._data, self._most_components, self._most_k = data, most_components, most_k
         self.fold = deal_folds(len(data.values), FOLDS, classes=data.classes.codes)
         self._reduced, self._voters = cache(self._reduce), cache(self._find_voters)
-        self._tree = cache(self._grow_tree)
+        self._genes, self._tree = cache(self._pick_genes), cache(self._grow_tree)
 
     def classify(
         self, scaling: str | None, components: int | None, distance: str, k: int
@@ -55,10 +62,12 @@ class Pipeline:
         """Each cell's cluster, from 1. No label is used, so no cell is held out."""
         return fcluster(self._tree(scaling, components, distance), clusters, "maxclust")
 
+    def _pick_genes(self, held_out: int | None) -> np.ndarray:
+        return variable_genes(self._data.values[self.fold != held_out])
+
     def _scaled(self, scaling: str | None, held_out: int | None) -> np.ndarray:
-        values, training = self._data.values, self.fold != held_out
-        varying = values[:, np.ptp(values[training], axis=0) > 0]
-        return fit_scale(varying[training], scaling).apply(varying)
+        values = self._data.values.take(self._genes(held_out), axis=1)
+        return fit_scale(values[self.fold != held_out], scaling).apply(values)
 
     def _reduce(self, scaling: str | None, held_out: int | None) -> np.ndarray:
         scaled = self._scaled(scaling, held_out)

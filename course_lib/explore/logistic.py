@@ -79,10 +79,9 @@ def boundary(X: Features, y: Labels, positive: Any = None) -> Panel:
 def gradient_descent(X: Features, y: Labels, positive: Any = None) -> Panel:
     """Step through the updates of both rules. The result is the weights after one, w0 last."""
     data = _in_a_plane(X, y)
-    code, _ = find_positive(data.classes.labels, positive)
+    code, classes = find_positive(data.classes.labels, positive)
     x, target = _scaled(data), (data.classes.codes == code).astype(int)
     updates, baselines = max(240, len(x)), _baselines(target)
-    chart = views.DescentChart(data, x[:, :2], updates, baselines[:2])
 
     @cache
     def run(start: str, rate: float, rule: str) -> tuple[np.ndarray, ...]:
@@ -90,6 +89,11 @@ def gradient_descent(X: Features, y: Labels, positive: Any = None) -> Panel:
         t = path @ x.T
         each = (target - sigmoid(t)) ** 2, log_loss(t, target), (t > 0) == target
         return path, *(scores.mean(axis=1) for scores in each)
+
+    charts = {}  # one a start, since the two need different scales
+    for start in STARTS:
+        losses = [curve[0] for curve in run(start, 1, "lecture")[1:3]]
+        charts[start] = views.DescentChart(data, x[:, :2], code, updates, baselines[:2], losses)
 
     def show(values: Values) -> Scene:
         update, rate, rule = values["update"], values["rate"], values["rule"]
@@ -99,8 +103,10 @@ def gradient_descent(X: Features, y: Labels, positive: Any = None) -> Panel:
         now = {each: [scores[update] for scores in runs[each][1:]] for each in RULES}
         ends = " and ".join(f"{runs[each][1][-1]:.3f} by the {each} rule" for each in RULES)
         alt = f"Each rule's line, and its loss curves. The squared error ends at {ends}."
+        curves = {each: runs[each][:3] for each in RULES}
         html = macros("logistic.html").descent(
-            chart.html({each: runs[each][:3] for each in RULES}, update, x[turn, :2], alt),
+            charts[values["start"]].html(curves, rule, update, x[turn, :2], alt),
+            classes[0],
             views.sample_name(data, turn),
             views.feature_names(data),
             x[turn],
@@ -138,8 +144,9 @@ def one_vs_rest(X: Features, y: Labels) -> Panel:
         t = weights @ [*point, 1]
         winner, each = int(t.argmax()), sigmoid(t)
         alt = f"The plane in one region a class. The star is in that of {labels[winner]}."
+        worded = [f"{value:g}".replace("-", "−") for value in point]
         html = macros("logistic.html").one_vs_rest(
-            chart.html(point, alt), labels, weights, point, each.tolist(), winner, fit
+            chart.html(point, alt), labels, weights, worded, each.tolist(), winner, fit
         )
         figures = {"the winner": short(labels[winner]), "its value": each[winner]}
         return Scene(labels[winner], html, figures)
@@ -148,8 +155,11 @@ def one_vs_rest(X: Features, y: Labels) -> Panel:
     names = zip(("x1", "x2"), views.feature_names(data), data.values.T, strict=True)
     for name, label, column in names:
         digits = 1 - math.floor(math.log10(np.ptp(column) / 2))  # 20 to 200 positions
-        low, start, high = np.quantile(column, [0, 0.5, 1]).round(digits).tolist()
-        controls[name] = slider(label, start, low, high, 10.0**-digits, f".{max(digits, 0)}f")
+        low, start, high = (round(at(column) * 10**digits) for at in (np.min, np.mean, np.max))
+        # Listed stops, because a browser nudges a plain slider from 4.4 to 4.400000000000001.
+        stops = [round(tick / 10**digits, digits) for tick in range(low, high + 1)]
+        options = {f"{stop:.{max(digits, 0)}f}": stop for stop in stops}
+        controls[name] = steps(label, options, stops[start - low])
     return Panel("One model a class: move a new sample (★)", controls, show)
 
 

@@ -43,7 +43,7 @@ def _scatter(ax: Axes, data: Samples, values: np.ndarray, suffix: str = "") -> N
         style = class_style(code)
         ax.plot(*dots, label=short(label, 16), markersize=8 if few else 4, mew=0, **style)
     for place, point in enumerate(values if few else []):
-        ax.annotate(sample_name(data, place), point, (8, -4), textcoords="offset points")
+        ax.annotate(sample_name(data, place), point, (9, -4), textcoords="offset points")
     across, up = feature_names(data)
     ax.margins(0.2 if few else 0.05)
     ax.set(xlabel=across + suffix, ylabel=up + suffix, xlim=ax.get_xlim(), ylim=ax.get_ylim())
@@ -115,17 +115,29 @@ class BoundaryChart:
 
 
 class DescentChart:
-    """Each rule's line in the plane, and its squared error and log-loss along the way."""
+    """Each rule's line in the plane, and its squared error and log-loss along the way.
+
+    `baselines` and `starts` give those two losses for the baseline and the starting weights.
+    """
 
     def __init__(
-        self, data: Samples, values: np.ndarray, updates: int, baselines: Sequence[float]
+        self,
+        data: Samples,
+        values: np.ndarray,
+        positive: int,
+        updates: int,
+        baselines: Sequence[float],
+        starts: Sequence[float],
     ) -> None:
-        with Chart(width=56, height=15, columns=3) as self._chart:
+        with Chart(width=56, height=17, columns=3) as self._chart:
             plane, *losses = self._chart.axes
             _scatter(plane, data, values, ", scaled")
             _class_legend(plane)
-            titles = {"Mean squared error": 0.8, "Mean log-loss": 4}
-            for ax, (title, top), baseline in zip(losses, titles.items(), baselines, strict=True):
+            side = Polygon([(0, 0)], facecolor=(CLASS_COLOURS[positive], 0.14))
+            self._side = plane.add_patch(self._chart.moving(side))
+            titles = "Mean squared error", "Mean log-loss"
+            for ax, title, baseline, start in zip(losses, titles, baselines, starts, strict=True):
+                top = 1.6 * max(baseline, start)
                 ax.set(title=title, xlabel="updates", xlim=(0, updates), ylim=(-top / 40, top))
                 ax.axhline(baseline, color=FAINT, linestyle=":", label="Baseline")
             self._lines = {
@@ -136,13 +148,19 @@ class DescentChart:
                 for rule, style in _RULE_LINES.items()
             }
             losses[-1].legend(loc="upper right", borderaxespad=0)
-            self._ring = self._chart.moving(plane.plot([], markersize=15, **_RING)[0])
+            self._ring = self._chart.moving(plane.plot([], markersize=14, **_RING)[0])
             self._now = [self._chart.moving(ax.axvline(0, color=INK, lw=1)) for ax in losses]
 
     def html(
-        self, runs: Mapping[str, Sequence[np.ndarray]], update: int, point: np.ndarray, alt: str
+        self,
+        runs: Mapping[str, Sequence[np.ndarray]],
+        shaded: str,
+        update: int,
+        point: np.ndarray,
+        alt: str,
     ) -> Markup:
         """A run is a rule's weights, squared error and log-loss after each update."""
+        self._side.set_xy(positive_side(runs[shaded][0][update]))
         for rule, (path, *losses) in runs.items():
             line, *curves = self._lines[rule]
             line.set_data(*positive_side(path[update])[:2].T)
