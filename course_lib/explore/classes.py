@@ -97,7 +97,7 @@ def averages(classes: pd.DataFrame) -> Panel:
         }
         return Scene(means, views.three_averages(weighted.terms, means), means)
 
-    presets = {
+    presets: dict[str, Values] = {
         "Equal sizes": {size: 50 for _, size in rows},
         "All wrong": {accuracy: 0.0 for accuracy, _ in rows},
     }

@@ -118,14 +118,11 @@ def cluster_map(points: Features, actual: Labels, predicted: Labels) -> Panel:
         "all in one": np.zeros(n, int),
         "one each": np.arange(n),
     }
-    random = np.random.RandomState(0)
-    order = random.permutation(n)
+    order = np.random.RandomState(0).permutation(n)
 
     def show(values: Values) -> Scene:
-        codes, mixed = (
-            clusterings[values["clusters"]].copy(),
-            order[: n * values["shuffled"] // 100],
-        )
+        codes = clusterings[values["clusters"]].copy()
+        mixed = order[: n * values["shuffled"] // 100]
         codes[mixed] = codes[np.sort(mixed)]
         index = rand_index(truth.codes, codes)
         maps = Markup('<div class="row unwrapped">{}{}</div>').format(

@@ -40,11 +40,8 @@ def knn(
     data = _small_enough(X, y)
     if data.values.shape[1] != 2:
         raise ValueError(f"This panel draws two features, and X has {data.values.shape[1]}.")
-    names, features, [start] = (
-        control_names(data.names),
-        feature_names(data),
-        data.like_these([new]),
-    )
+    names, features = control_names(data.names), feature_names(data)
+    [start] = data.like_these([new])
     reach = np.vstack([data.values, start])
     moves = {axis: _mover(features[n], start[n], reach[:, n]) for n, axis in enumerate("xy")}
     settings = _settings(len(names), k, distance, scaling, SCALINGS, DISTANCES[:3])
@@ -189,8 +186,8 @@ def _mover(feature: str, start: float, values: np.ndarray) -> Control:
     below, above = (
         math.ceil(gap / step) + 2 for gap in (start - values.min(), values.max() - start)
     )
-    ends = (round(start + count * step, 10) for count in (-below, above))
-    return slider(feature, start, *ends, step=step, shown=f".{max(decimals, 0)}f")
+    low, high = (round(start + count * step, 10) for count in (-below, above))
+    return slider(feature, start, low, high, step, f".{max(decimals, 0)}f")
 
 
 def _poll(

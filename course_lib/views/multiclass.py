@@ -34,7 +34,7 @@ def folded(result: MulticlassConfusion, chosen: Any, matrix: Markup, whole: Over
 
 def overall(result: MulticlassConfusion) -> Overall:
     """Accuracy and macro recall, each with what the do-nothing model scores."""
-    present = np.count_nonzero(result.sizes)
+    present = int(np.count_nonzero(result.sizes))
     return [
         ("Accuracy", result.accuracy, result.baseline),
         ("Macro recall", result.macro("recall"), 1 / max(present, 1)),

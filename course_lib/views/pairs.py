@@ -67,7 +67,8 @@ def picture(
 ) -> Markup:
     """Each cluster is a box of samples. Arcs, `arc` high at most, join pairs; the last is bold."""
     step, gap = min(92, (510 if arc else 660) // len(samples)), 12
-    boxes, place, x = [], {}, 4
+    boxes, x = [], 4
+    place: dict[str, float] = {}
     for cluster in clusters:
         if members := [sample for sample in samples if sample.cluster == cluster]:
             boxes.append((cluster, members, x, step * len(members)))

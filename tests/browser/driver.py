@@ -123,7 +123,8 @@ class Lab:
         self.page.wait_for_function("""() => {
             const outputs = [...jupyterapp.shell.currentWidget.content.model.cells]
                 .flatMap((cell) => cell.outputs?.toJSON() ?? []);
-            const live = outputs.filter((o) => o.data?.["application/vnd.jupyter.widget-view+json"]);
+            const widget = "application/vnd.jupyter.widget-view+json";
+            const live = outputs.filter((output) => output.data?.[widget]);
             return document.querySelectorAll(".cl-panel .change").length >= live.length;
         }""")
 
