@@ -29,6 +29,13 @@ class Page:
 
 
 class _Typesetter(IPythonRenderer):
+    # Embedding a picture reparses the fragment, which would close <details> before its answer.
+    def block_html(self, html: str) -> str:
+        return super().block_html(html) if "<img" in html else f"{html}\n"
+
+    def inline_html(self, html: str) -> str:
+        return super().inline_html(html) if "<img" in html else html
+
     def inline_math(self, body: str) -> str:
         return _mathml(body, "inline")
 
@@ -56,7 +63,7 @@ def lesson_page(path: Path, exported: Sequence[Path]) -> Page:
     _relink(body, {each.name for each in exported})
     for table in body.select(".prose > table"):
         table.wrap(body.new_tag("div", attrs={"class": "scrolls"}))
-    for wide in body.select(".scrolls, pre"):
+    for wide in body.select(".scrolls, pre, .output [style*='overflow-x']"):
         wide["tabindex"] = "0"  # so that the keyboard can scroll it
     title, summary = body.find("h1"), body.select_one("blockquote p")
     return Page(

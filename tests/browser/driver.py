@@ -29,6 +29,21 @@ SETTINGS = {
     "docmanager-extension/plugin": '{"autosave": false}',
     "apputils-extension/notification": '{"fetchNews": "false", "checkForUpdates": false}',
 }
+_WATCH_FRAMES = """(panel) => {
+    const seen = {frames: 0, views: 0, blank: 0, jumps: 0, changed: performance.now()};
+    const start = panel.getBoundingClientRect();
+    let last;
+    const look = () => {
+        const view = panel.querySelector(".cl-output .view"), box = panel.getBoundingClientRect();
+        if (view !== last) (last = view), seen.views++, (seen.changed = performance.now());
+        seen.frames++;
+        seen.blank += !view || [...view.querySelectorAll("img")].some((image) => !image.complete);
+        seen.jumps += Math.abs(box.top - start.top) + Math.abs(box.height - start.height) > 1;
+        if (!seen.stop) requestAnimationFrame(look);
+    };
+    look();
+    return seen;
+}"""
 
 
 def free_port():
@@ -133,6 +148,22 @@ class Lab:
         self.page.locator(f'body[data-jp-theme-name="JupyterLab {name}"]').wait_for()
         self.page.locator("#jupyterlab-splash").wait_for(state="detached")
 
+    def drag(self, panel):
+        """Sweep the panel's first slider to and fro, watching every frame that is painted."""
+        handle = panel.locator(".noUi-handle").first
+        panel.evaluate("panel => panel.scrollIntoView({block: 'center'})")
+        handle.hover()
+        track = panel.locator(".noUi-base").first.bounding_box()
+        seen = panel.evaluate_handle(_WATCH_FRAMES)
+        self.page.mouse.down()
+        for share in (0.95, 0.05, 0.9, 0.3):
+            self.page.mouse.move(track["x"] + share * track["width"], track["y"], steps=25)
+        self.page.mouse.up()
+        self.page.wait_for_function("seen => performance.now() - seen.changed > 2000", arg=seen)
+        found = seen.evaluate("seen => Object.assign(seen, {stop: true})")
+        value = panel.locator(".widget-readout").first.inner_text()
+        return found | {"right": f" to {value}:" in panel.locator(".change").inner_text()}
+
     @property
     def panels(self):
         return self.page.locator(".cl-panel").all()
@@ -145,3 +176,43 @@ def jupyterlab(folder, viewport=PROJECTOR, **options):
     command += ["--ip=127.0.0.1", f"--port={port}", "--LabApp.extension_manager=readonly"]
     with serving(command, port, folder), chromium(viewport, **options) as page:
         yield Lab(page, port)
+
+
+def controls(panel):
+    """Whatever in a panel can be operated, but for the toggles that are already chosen."""
+    kinds = ".noUi-handle, select, input, .widget-toggle-button, .cl-head button"
+    found = panel.locator(kinds).element_handles()
+    usable = "node => node.checkVisibility() && !node.closest('[disabled], .mod-active')"
+    return [panel.locator(kinds).nth(n) for n, each in enumerate(found) if each.evaluate(usable)]
+
+
+def operate(panel, control):
+    """Change a control with the keyboard alone, and wait for the kernel's answer."""
+    keys = control.evaluate("""(node) => {
+        if (node.tabIndex < 0) throw new Error("Tab does not reach " + node.outerHTML);
+        const atEnd = node.matches("select")
+            ? node.selectedIndex === node.length - 1
+            : +node.ariaValueNow >= +node.ariaValueMax;
+        if (node.matches(".noUi-handle")) return [atEnd ? "ArrowLeft" : "ArrowRight"];
+        if (node.matches("select")) return [atEnd ? "ArrowUp" : "ArrowDown"];
+        if (node.matches("[type=number]")) return ["ArrowUp"];
+        return node.matches("[type=text]") ? ["x", "Enter"] : ["Space"];
+    }""")
+    view = panel.locator(".cl-output .view").first.element_handle()
+    for key in keys:
+        control.press(key)
+    panel.page.wait_for_function("view => !view.isConnected", arg=view, timeout=60_000)
+
+
+def cut_off(panel):
+    """The parts that stick out of the panel, or have more in them than they show."""
+    return panel.evaluate("""(panel) => [...panel.querySelectorAll(":not(svg *, option)")]
+        .filter((node) => {
+            const style = getComputedStyle(node);
+            if (!node.clientWidth || style.clipPath !== "none" || node.matches("input")) return;
+            const clips = style.overflowX !== "visible";
+            return node.getBoundingClientRect().right > panel.getBoundingClientRect().right
+                || (clips && node.scrollWidth > node.clientWidth + 1)
+                || (clips && node.scrollHeight > node.clientHeight + 3);
+        })
+        .map((node) => `${node.className}: ${node.textContent.slice(0, 40)}`)""")

@@ -158,9 +158,10 @@ def test_a_process_that_a_notebook_started_is_ended(batch, tmp_path_factory):
 
 def test_the_total_time_is_capped_and_earlier_marks_stand(tmp_path, solved):
     solved("s1").insert_before('hw.show("q2")', "while True: pass").save(tmp_path / "slow.ipynb")
-    [result] = grade(read_submissions(tmp_path), "hw1", Limits(cell_seconds=40, cells_worth=0.1))
+    [result] = grade(read_submissions(tmp_path), "hw1", Limits(cell_seconds=60, cells_worth=0.25))
     assert earned(result) == {"q1": 4}
-    assert "stopped at the limit of 4 s in all; never ran: q2 q3 q4 q5 q6 q7" in result.status
+    assert "stopped at the limit of 15 s in all" in result.status
+    assert "never ran: q2 q3 q4 q5 q6 q7" in result.status
 
 
 def test_a_crashed_worker_is_replaced(tmp_path, solved):

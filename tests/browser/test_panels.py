@@ -1,0 +1,83 @@
+"""Every panel of every lesson, in real JupyterLab on a 1280×720 screen."""
+
+import shutil
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+
+from course_lib.notebook_files import lessons
+from tests.browser.driver import controls, cut_off, jupyterlab, operate
+
+LAB_CHROME = 130  # the menu, tabs, toolbar and status bar take this much of the screen's height
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("course")
+    for path in lessons():
+        shutil.copy(path, folder)
+    with jupyterlab(folder) as opened:
+        yield opened
+
+
+def serious_faults(page):
+    found = Axe().run(page, context=".cl-panel, .jp-OutputArea .mathjax_ignore")
+    return [
+        (fault["id"], node["html"][:160], node["failureSummary"])
+        for fault in found.response["violations"]
+        if fault["impact"] in ("serious", "critical")
+        for node in fault["nodes"]
+    ]
+
+
+def test_editing_a_prediction_changes_the_metrics_on_the_page(lab):
+    lab.open("01_binary_metrics.ipynb")
+    lab.run_all()
+    panel = lab.panels[0]
+    recall = panel.locator("tr", has=lab.page.get_by_role("rowheader", name="Recall", exact=True))
+    assert "0.500" in recall.inner_text()
+    panel.get_by_role("slider", name="P3").press("ArrowRight")
+    panel.get_by_text("P3 moved from FN to TP").wait_for()
+    assert "0.750" in recall.inner_text()
+    assert panel.locator("td.tp .count").inner_text() == "3"
+
+
+@pytest.mark.parametrize("path", lessons(), ids=lambda path: path.stem)
+def test_a_lesson_reads_unrun_and_its_panels_work_for_everyone(lab, path):
+    page = lab.page
+    lab.open(path.name)
+    stills = page.get_by_text("A still picture.").count()
+    assert "model not found" not in page.locator(".jp-Notebook").inner_text()
+    assert page.locator(".jp-OutputArea img:not([src^='data:'])").count() == 0
+
+    lab.run_all()
+    assert len(lab.panels) == stills > 0
+    assert page.locator("[data-mime-type='application/vnd.jupyter.stderr']").count() == 0
+    faults = []
+    for panel in lab.panels:
+        title, height = panel.locator(".title").first.inner_text(), panel.bounding_box()["height"]
+        assert "Move a control" in panel.locator(".change").inner_text(), title
+        assert height <= page.viewport_size["height"] - LAB_CHROME, title
+        for control in controls(panel):
+            name = control.aria_snapshot()
+            assert '"' in name, f"{title}: {name} has no name"
+            if 'button "Reset"' in name:
+                continue
+            operate(panel, control)
+            if abs(panel.bounding_box()["height"] - height) > 1:
+                faults.append((title, name, "changed the panel's height"))
+            faults += [(title, name, "cut off", part) for part in cut_off(panel)]
+            operate(panel, panel.get_by_role("button", name="Reset"))
+    for theme in ("Dark", "Light"):
+        lab.theme(theme)
+        faults += serious_faults(page)
+    assert faults == []
+
+
+@pytest.mark.parametrize("number", [1, 3], ids=["a table", "a chart"])
+def test_a_fast_drag_never_blanks_or_jumps_and_ends_on_the_right_value(lab, number):
+    lab.open("01_binary_metrics.ipynb")
+    lab.run_all()
+    drag = lab.drag(lab.panels[number])
+    assert drag["frames"] > drag["views"] / 2 > 1
+    assert (drag["blank"], drag["jumps"], drag["right"]) == (0, 0, True)
