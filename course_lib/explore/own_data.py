@@ -59,10 +59,10 @@ class OwnPredictions(Panel):
                 continuous_update=False,
                 layout={"flex": "1 1 15em"},
             ),
-            "actual": widgets.Dropdown(description="Actual"),
-            "predicted": widgets.Dropdown(description="Predicted"),
+            "actual": widgets.Dropdown(description="Actual", layout={"max_width": "16em"}),
+            "predicted": widgets.Dropdown(description="Predicted", layout={"max_width": "17em"}),
             "task": switch("Task", TASKS, "multi-class"),
-            "positive": widgets.Dropdown(description="Positive class"),
+            "positive": widgets.Dropdown(description="Positive class", layout={"max_width": "19em"}),
             "threshold": widgets.FloatText(
                 0.5, description="Threshold", step=0.05, layout={"width": "12em"}
             ),

@@ -1,6 +1,7 @@
 import contextlib
 import io
 import math
+from datetime import datetime
 
 import numpy as np
 import pandas as pd
@@ -85,7 +86,7 @@ def opened(actual, predicted, name="results.csv", **others):
 
 def upload(panel, name, content):
     file = {"name": name, "type": "", "size": len(content), "content": memoryview(content)}
-    panel.upload.value = (file,)
+    panel.upload.value = (file | {"last_modified": datetime.now()},)
 
 
 def shown(panel):
@@ -155,7 +156,8 @@ def test_the_interval_of_the_auc_is_near_scipys(lesson):
     result = lesson("10").panels[1].result
 
     def auc(actual, scores):
-        return stats.mannwhitneyu(scores[actual], scores[~actual])[0] / actual.sum() / sum(~actual)
+        hits, others = scores[actual == 1], scores[actual == 0]
+        return stats.mannwhitneyu(hits, others).statistic / len(hits) / len(others)
 
     columns = (result.data.actual == "Yes").to_numpy(), result.data.predicted.to_numpy()
     options = {"paired": True, "method": "percentile", "n_resamples": 500, "random_state": 0}
