@@ -36,7 +36,7 @@ class Confusion:
             count = getattr(self, cell)
             if not (isinstance(count, Real) and float(count) >= 0 and float(count).is_integer()):
                 raise ValueError(f"{cell} is a count: a whole number, 0 or more, not {count!r}.")
-            object.__setattr__(self, cell, math.floor(count))  # Python's ints never overflow
+            object.__setattr__(self, cell, int(getattr(self, cell)))  # Python's ints never overflow
 
     @property
     def counts(self) -> tuple[int, int, int, int]:

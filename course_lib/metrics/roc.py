@@ -55,8 +55,8 @@ class Roc:
 
     def at(self, threshold: float) -> Confusion:
         """The table when every score at or above `threshold` is called positive."""
-        if np.isnan(threshold):
-            raise ValueError("The threshold must be a number, not NaN.")
+        if not pd.api.types.is_number(threshold) or np.isnan(threshold):
+            raise ValueError(f"The threshold must be a number, not {threshold!r}.")
         step = np.count_nonzero(self.thresholds >= threshold) - 1
         tp, fp = self.tp[step], self.fp[step]
         return Confusion(tp, self.positives - tp, fp, self.negatives - fp, classes=self.classes)

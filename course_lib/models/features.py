@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_complex, is_number
 
 from course_lib.metrics.labels import (
     Coded,
@@ -19,6 +20,7 @@ from course_lib.metrics.labels import (
 from course_lib.metrics.multiclass import refuse_too_many_classes
 
 Features = Any  # a DataFrame, an array or a list of rows; a flat list is one feature
+LARGEST = 1e100  # distances and variances square the values, which must not overflow
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +65,9 @@ def samples(X: Features, y: Labels) -> Samples:
 def numeric_table(X: Features) -> np.ndarray:
     if not isinstance(X, pd.DataFrame | pd.Series | np.ndarray | list | tuple | range):
         raise ValueError(f"X must be a DataFrame, an array or a list of rows, not {type(X)}.")
+    ragged = isinstance(X, list | tuple) and len({np.shape(row) for row in X}) > 1
+    if ragged or getattr(X, "ndim", 1) not in (1, 2):
+        raise ValueError("X must be a table with a row a sample, and all its rows equally long.")
     table = pd.DataFrame(X)
     if table.empty:
         raise ValueError(f"X has {table.shape[0]} samples and {table.shape[1]} features.")
@@ -70,18 +75,21 @@ def numeric_table(X: Features) -> np.ndarray:
         if dtype.kind in "biuf":
             continue
         cells = table.iloc[:, place].dropna()
-        text = next((cell for cell in cells if not pd.api.types.is_number(cell)), None)
+        text = next((cell for cell in cells if not is_number(cell) or is_complex(cell)), None)
         if text is not None:
             raise ValueError(
                 f"Column {table.columns[place]!r} of X holds {text!r}, which is text or another "
                 "non-number. Convert the column to numbers, or drop it."
             )
+    if (table.dtypes == np.dtype(object)).any():  # pd.NA among objects has no float
+        table = table.where(table.notna(), np.nan)
     values = np.ascontiguousarray(table.to_numpy(dtype=float, na_value=np.nan))
-    if not np.isfinite(values).all():
-        row, place = np.argwhere(~np.isfinite(values))[0]
+    if not -LARGEST < values.min() <= values.max() < LARGEST:
+        row, place = np.argwhere(~(np.abs(values) < LARGEST))[0]
+        fault = "far too large" if np.isfinite(values[row, place]) else "missing or infinite"
         raise ValueError(
-            f"Column {table.columns[place]!r} of X has a missing or infinite value for sample "
-            f"{table.index[row]}. Fill it in, or drop that sample."
+            f"Column {table.columns[place]!r} of X has a {fault} value for sample "
+            f"{table.index[row]}. Put it right, or drop that sample."
         )
     return values
 

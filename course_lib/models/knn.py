@@ -32,7 +32,7 @@ def distances(rows: np.ndarray, others: np.ndarray, distance: str) -> np.ndarray
             )
         return exact.round(12)
     digits, exponent = np.frexp(exact)  # 0.3 − 0.2 and 0.2 − 0.1 differ in their last few bits
-    return np.ldexp(np.rint(digits * 2**36), exponent - 36)
+    return np.ldexp(np.rint(digits * 2**30), exponent - 30)
 
 
 def nearest(row: np.ndarray, k: int) -> np.ndarray:
@@ -60,6 +60,7 @@ class KNN:
         one_of(self.scaling, SCALINGS, "scaling")
 
     def fit(self, X: Features, y: Labels) -> Self:
+        self.__post_init__()  # a setting may have been changed since
         training = samples(X, y)
         if self.k > len(training.values):
             raise ValueError(
@@ -68,14 +69,14 @@ class KNN:
             )
         self._training = training
         self._scale = fit_scale(training.values, self.scaling)
+        self._known = self._scale.apply(training.values)
         return self
 
     def neighbours(self, X: Features) -> np.ndarray:
         """For each sample in X, the row numbers of its K nearest training samples."""
         if not hasattr(self, "_training"):
             raise ValueError("Call fit(X, y) first: the model has no training samples yet.")
-        known = self._scale.apply(self._training.values)
-        new = self._scale.apply(self._training.like_these(X))
+        known, new = self._known, self._scale.apply(self._training.like_these(X))
         blocks = np.array_split(new, min(len(new), 1 + len(new) * len(known) // BLOCK_VALUES))
         rows = (row for block in blocks for row in distances(block, known, self.distance))
         return np.array([nearest(row, self.k) for row in rows])

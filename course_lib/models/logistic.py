@@ -67,6 +67,7 @@ class LogisticRegression:
         one_of(self.scaling, SCALINGS, "scaling")
 
     def fit(self, X: Features, y: Labels) -> Self:
+        self.__post_init__()  # a setting may have been changed since
         training = samples(X, y)
         labels, codes = training.classes.labels, training.classes.codes
         if len(labels) < 2:

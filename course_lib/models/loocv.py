@@ -131,7 +131,7 @@ def _candidates(
         lengths = (weights * squared[block]).sum(axis=1, keepdims=True) + weights @ squared.T
         rough = lengths - 2 * (weights * centred[block]) @ centred.T
         rough[np.arange(len(block)), block] = np.inf  # nobody is their own neighbour
-        error = 1e-9 * lengths
+        error = 1e-8 * lengths  # wide enough to keep all that `distances` will call a tie
         cutoff = np.partition(rough + error, depth - 1, axis=1)[:, [depth - 1]]
         yield from map(np.flatnonzero, rough - error <= cutoff)
 

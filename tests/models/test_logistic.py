@@ -1,14 +1,19 @@
+from itertools import islice
+
 import numpy as np
 import pytest
+from scipy.optimize import approx_fprime
 from scipy.special import expit
 from sklearn import linear_model
+from sklearn.metrics import log_loss
 from sklearn.model_selection import KFold, cross_val_score
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 import course_lib as cl
-from course_lib.models.logistic import sigmoid
+from course_lib.models.descent import step, train_network
+from course_lib.models.logistic import sigmoid, with_ones
 
 SCALERS = {None: "passthrough", "minmax": MinMaxScaler(), "zscore": StandardScaler()}
 
@@ -83,3 +88,32 @@ def test_columns_are_matched_by_name():
 def test_mistakes_get_a_sentence(mistake, sentence):
     with pytest.raises(ValueError, match=sentence):
         mistake()
+
+
+@pytest.mark.parametrize(
+    ("rule", "loss"),
+    [
+        ("lecture", lambda guess, y: (y - guess) ** 2 / 2),
+        ("log-loss", lambda guess, y: log_loss([y], [guess], labels=[0, 1])),
+    ],
+)
+@pytest.mark.parametrize("y", [0, 1])
+def test_each_rule_steps_down_its_own_loss(rule, loss, y):
+    w, x = np.random.RandomState(0).normal(size=(2, 3))
+    slope = approx_fprime(w, lambda w: loss(expit(w @ x), y))
+    assert step(w, x, y, 0.3, rule) == pytest.approx(-0.3 * slope, abs=1e-6)
+
+
+@pytest.mark.parametrize("units", [0, 1, 3])
+def test_a_network_steps_down_its_log_loss(units):
+    x, y = with_ones(np.random.RandomState(1).normal(size=(12, 2))), np.arange(12) % 2
+    before, after = (
+        np.r_[network.hidden.ravel(), network.output]
+        for network in islice(train_network(x, y, units), 2)
+    )
+
+    def loss(w):
+        features = with_ones(expit(x @ w[: 3 * units].reshape(3, units))) if units else x
+        return log_loss(y, expit(features @ w[3 * units :]))
+
+    assert after - before == pytest.approx(-approx_fprime(before, loss), abs=1e-6)

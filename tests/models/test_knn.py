@@ -1,0 +1,95 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
+
+import course_lib as cl
+from course_lib.models import knn
+
+SCALERS = {None: "passthrough", "minmax": MinMaxScaler(), "zscore": StandardScaler()}
+THEIR_NAMES = {"supremum": "chebyshev"}
+
+
+def test_the_lectures_distance_matrix():
+    scaled = np.array([[0.625, 0.875], [0, 0], [0.25, 0.375], [1, 1], [0.4583, 0.6667]])
+    assert knn.distances(scaled, scaled[:4], "supremum").round(3).tolist() == [
+        [0, 0.875, 0.5, 0.375],
+        [0.875, 0, 0.375, 1],
+        [0.5, 0.375, 0, 0.75],
+        [0.375, 1, 0.75, 0],
+        [0.208, 0.667, 0.292, 0.542],
+    ]
+
+
+@pytest.mark.parametrize("k", [1, 3])
+def test_both_of_the_lectures_models_call_p5_male(k):
+    people = cl.datasets.four_people()
+    model = cl.KNN(k, "supremum", "minmax").fit(people[["height", "weight"]], people.gender)
+    assert model.neighbours([[1.75, 70]]).tolist() == [[0, 2, 3][:k]]
+    assert model.predict([[1.75, 70]]).tolist() == ["M"]
+
+
+@pytest.mark.parametrize("scaling", SCALERS)
+@pytest.mark.parametrize("distance", knn.DISTANCES)
+@pytest.mark.parametrize("k", [1, 2, 6])
+def test_predictions_agree_with_scikit_learn_split_votes_included(k, distance, scaling):
+    random = np.random.RandomState(k)
+    X, new = random.normal(size=(2, 50, 5)) * [1, 3, 10, 0.3, 1]
+    y = random.choice(["T", "B", "NK", "b cell"], 50)
+    theirs = KNeighborsClassifier(k, metric=THEIR_NAMES.get(distance, distance))
+    expected = make_pipeline(SCALERS[scaling], theirs).fit(X, y).predict(new)
+    assert cl.KNN(k, distance, scaling).fit(X, y).predict(new).tolist() == expected.tolist()
+
+
+@pytest.mark.parametrize("y", [["a", "b"], ["b", "a"], [10, 9], [True, False]])
+def test_the_earlier_row_is_nearer_and_a_split_vote_goes_to_the_first_label(y):
+    for k, winner in ((1, y[0]), (2, min(y))):
+        theirs = KNeighborsClassifier(k).fit([[0], [2]], y).predict([[1]])
+        assert cl.KNN(k).fit([0, 2], y).predict([1]).tolist() == theirs.tolist() == [winner]
+
+
+@pytest.mark.parametrize("X", [[0.1, 0.3], [0.3, 0.1]])
+def test_a_tie_on_paper_is_a_tie(X):
+    assert cl.KNN(1).fit(X, ["first", "second"]).predict([0.2]).tolist() == ["first"]
+
+
+def test_predicting_in_blocks_changes_nothing(monkeypatch):
+    X = np.random.RandomState(0).normal(size=(30, 2))
+    model = cl.KNN(3).fit(X, np.arange(30) % 3)
+    whole = model.neighbours(X)
+    monkeypatch.setattr(knn, "BLOCK_VALUES", 7)
+    assert model.neighbours(X).tolist() == whole.tolist()
+
+
+@pytest.mark.parametrize("form", [np.array, pd.DataFrame])
+def test_editing_the_data_afterwards_leaves_the_model_alone(form):
+    X = form([[0.0], [10.0]])
+    model = cl.KNN(1).fit(X, ["low", "high"])
+    X[:] = [[10.0], [0.0]]
+    assert model.predict([1]).tolist() == ["low"]
+
+
+def test_a_setting_changed_afterwards_is_checked_too():
+    model = cl.KNN(1)
+    model.scaling = "z-score"
+    with pytest.raises(ValueError, match="no scaling 'z-score'"):
+        model.fit([0, 1], [0, 1])
+
+
+@pytest.mark.parametrize(
+    ("mistake", "sentence"),
+    [
+        (lambda: cl.KNN(0), "K must be a whole number"),
+        (lambda: cl.KNN(2.5), "K must be a whole number"),
+        (lambda: cl.KNN(distance="chebyshev"), "Choose from .*'supremum'"),
+        (lambda: cl.KNN(scaling="z"), "Choose from .*'zscore'"),
+        (lambda: cl.KNN().predict([1]), "Call fit"),
+        (lambda: cl.KNN(3).fit([0, 1], [0, 1]), "trains on 2"),
+        (lambda: cl.KNN(1, "correlation").fit(np.eye(2), [0, 1]).predict([[3, 3]]), "undefined"),
+    ],
+)
+def test_mistakes_get_a_sentence(mistake, sentence):
+    with pytest.raises(ValueError, match=sentence):
+        mistake()

@@ -1,0 +1,153 @@
+import tracemalloc
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.model_selection import GridSearchCV, LeaveOneOut
+from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
+from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, StandardScaler
+
+import course_lib as cl
+from course_lib.models.knn import DISTANCES
+from course_lib.models.loocv import MAX_SAMPLES
+
+SCALERS = {None: FunctionTransformer, "minmax": MinMaxScaler, "zscore": StandardScaler}
+THEIR_NAMES = {"supremum": "chebyshev"}
+SCALED_PEOPLE = pd.DataFrame(
+    [[0.625, 0.875], [0, 0], [0.25, 0.375], [1, 1]], ["P1", "P2", "P3", "P4"]
+)
+
+
+def test_the_lectures_four_people():
+    search = cl.choose_k(SCALED_PEOPLE, list("MFMM"), ks=[1, 3], distance="supremum")
+    assert search.accuracy.to_dict() == {1: 0.5, 3: 0.75}
+    assert (search.best_k, search.baseline) == (3, 0.75)
+    trace = search.trace(1)
+    assert trace.neighbours.to_dict() == {"P1": ["P4"], "P2": ["P3"], "P3": ["P2"], "P4": ["P1"]}
+    assert trace.distances.tolist() == [[0.375]] * 4
+    assert trace.correct.tolist() == [True, False, False, True]
+
+
+@pytest.mark.parametrize("distance", ["supremum", "euclidean", "manhattan"])
+def test_scaling_inside_the_folds_changes_none_of_the_lectures_predictions(distance):
+    people = cl.datasets.four_people()
+    search = cl.choose_k(people[["height", "weight"]], people.gender, [1, 3], distance, "minmax")
+    assert ["".join(search.predicted(k)) for k in (1, 3)] == ["MMFM", "MMMM"]
+
+
+def test_the_real_cases():
+    cancer, blood = cl.datasets.breast_cancer(), cl.datasets.pbmc()
+    assert cl.choose_k(cancer.X, cancer.y, [5]).correct[5] == 531
+    assert cl.choose_k(cancer.X, cancer.y, [5], scaling="zscore").correct[5] == 552
+    table = cl.multiclass_confusion(blood.y, cl.choose_k(blood.X, blood.y, [5]).predicted(5))
+    assert (round(table.accuracy, 3), round(table.macro("recall"), 3)) == (0.776, 0.616)
+
+
+@pytest.mark.parametrize("scaling", SCALERS)
+@pytest.mark.parametrize("distance", DISTANCES)
+def test_every_fold_agrees_with_scikit_learn(distance, scaling):
+    random = np.random.RandomState(0)
+    X, y = random.lognormal(size=(16, 4)) * [1, 10, 0.1, 3], random.choice(list("abc"), 16)
+    search = cl.choose_k(X, y, [1, 4, 15], distance, scaling)
+    predicted = search.predicted(4)
+    for training, [held_out] in LeaveOneOut().split(X):
+        scaled = SCALERS[scaling]().fit(X[training]).transform(X)
+        theirs = KNeighborsClassifier(4, metric=THEIR_NAMES.get(distance, distance))
+        theirs.fit(scaled[training], y[training])
+        [gaps], [places] = theirs.kneighbors(scaled[[held_out]], 15)
+        assert search.neighbours[held_out].tolist() == training[places].tolist()
+        assert search.distances[held_out] == pytest.approx(gaps)
+        assert [predicted[held_out]] == theirs.predict(scaled[[held_out]]).tolist()
+    assert search.accuracy[4] == np.mean(predicted == y)
+
+
+def test_the_smallest_of_equally_good_ks_wins_as_in_scikit_learn():
+    X, y = np.array([[0], [1], [3], [7], [50], [51], [53], [57]]), [0] * 4 + [1] * 4
+    theirs = GridSearchCV(KNeighborsClassifier(), {"n_neighbors": [1, 3, 7]}, cv=LeaveOneOut())
+    theirs.fit(X, y)
+    search = cl.choose_k(X, y, ks=[7, 3, 1, 3])
+    assert search.accuracy.tolist() == theirs.cv_results_["mean_test_score"].tolist() == [1, 1, 0]
+    assert search.best_k == theirs.best_params_["n_neighbors"] == 1
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize(("distance", "power"), [("euclidean", 2), ("manhattan", 1)])
+@pytest.mark.parametrize(("unit", "offset"), [(1, 0), (0.1, 0), (1e-30, 0), (1, 1e9), (0.01, 170)])
+def test_ties_and_duplicates_follow_whole_number_arithmetic(seed, distance, power, unit, offset):
+    grid = np.random.RandomState(seed).randint(4, size=(25, 3))
+    exact = (np.abs(grid[:, None] - grid) ** power).sum(axis=2) + 1_000 * np.eye(25, dtype=int)
+    search = cl.choose_k(grid * unit + offset, np.arange(25) % 2, [7], distance)
+    assert search.neighbours.tolist() == exact.argsort(kind="stable")[:, :8].tolist()
+
+
+@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("scaling", SCALERS)
+def test_the_shortcuts_give_what_refitting_gives(seed, scaling):
+    random = np.random.RandomState(seed)
+    X, y = random.poisson(0.4, (14, 6)).astype(float), random.randint(3, size=14)
+    X[0, 0], X[:, 1] = 1e4, 0.1  # an outlier and a constant, beside genes that one cell has
+    refitted = cl.cross_validate(cl.KNN(3, scaling=scaling), X, y, folds=14)
+    assert cl.choose_k(X, y, [3], scaling=scaling).predicted(3).equals(refitted.predicted)
+
+
+def test_a_trace_marks_every_tie():
+    search = cl.choose_k([0, 1, 2, 10], list("abaa"), ks=[1, 2])
+    assert search.trace(1).tie.tolist() == ["", "distance", "", ""]
+    assert search.trace(2).tie.tolist() == ["vote", "distance", "vote", "vote"]
+    assert cl.choose_k([0, 1, 2], list("aab"), 2).trace(2).tie[1] == "distance and vote"
+
+
+def test_f1_comes_from_the_pooled_predictions():
+    X, y = [0, 1, 2, 10, 11], [0, 0, 0, 1, 1]
+    assert cl.confusion(y, cl.choose_k(X, y, [1]).predicted(1)).f1 == 1
+    assert cl.cross_validate(cl.KNN(1), X, y, folds=5, metric="f1").pooled == 1
+
+
+def test_unequal_folds_part_the_mean_from_the_pooled_score():
+    result = cl.cross_validate(cl.KNN(1), [0, 1, 10, 2, 3], list("aabab"), folds=2, seed=None)
+    assert (result.scores.tolist(), result.mean, result.pooled) == ([1, 1 / 2], 3 / 4, 4 / 5)
+
+
+def test_ten_thousand_samples_in_bounded_memory():
+    X = np.random.RandomState(0).normal(size=(10_000, 3))
+    cl.choose_k(X[:9], X[:9, 0] > 0)  # so that importing SciPy is not counted
+    tracemalloc.start()
+    try:
+        search = cl.choose_k(X, X[:, 0] > 0, ks=range(1, 26))
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < 120e6  # all the distances would take 800 MB
+    theirs = NearestNeighbors(n_neighbors=25).fit(X).kneighbors(return_distance=False)
+    assert np.array_equal(search.neighbours[:, :25], theirs)
+
+
+def test_a_thousand_classes():
+    y = np.arange(2_000) // 2
+    assert cl.choose_k(10 * y + np.arange(2_000) % 2, y, [1]).accuracy[1] == 1
+
+
+@pytest.mark.parametrize(
+    ("samples", "ks", "sentence"),
+    [
+        (4, [1, 4], "each fold trains on 3"),
+        (1, [1], "each fold trains on 0"),
+        (4, range(1, 10**12), "K=4 is too large"),
+        (4, [], "ks is empty"),
+        (4, [0], "whole number"),
+        (4, [1.5], "whole number"),
+        (MAX_SAMPLES + 1, [1], "up to 20,000 samples"),
+        (MAX_SAMPLES, [1_001], "at most 1,000"),
+    ],
+)
+def test_impossible_or_huge_searches_are_refused_before_any_distance(
+    samples, ks, sentence, monkeypatch
+):
+    monkeypatch.delattr("course_lib.models.loocv.distances")
+    with pytest.raises(ValueError, match=sentence):
+        cl.choose_k(np.arange(samples), np.arange(samples) % 2, ks)
+
+
+def test_a_k_that_was_not_tried_is_refused():
+    with pytest.raises(ValueError, match="K=2 was not tried"):
+        cl.choose_k(SCALED_PEOPLE, list("MFMM"), [1, 3]).predicted(2)
