@@ -1,19 +1,17 @@
-"""Turns the text of a user's table into labels and scores."""
+"""Takes the truth and the predictions from a user's table, or says which row is at fault."""
 
 import re
 import warnings
-from collections import Counter
 from os import PathLike
 
 import pandas as pd
 
+from course_lib.datasets.cell_values import holds_scores, labels, scores
 from course_lib.datasets.table_file import Table, read_table
-from course_lib.metrics.labels import listing, spelling
+from course_lib.metrics.labels import spelling
 
-WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,17})([.,]0{1,2}|\.0+)?")
-NUMBER = re.compile(r"[-+−]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]{1,2})? ?%?")
-THOUSANDS = re.compile(r"[-+−]?[1-9][0-9]{0,2},[0-9]{3}")
 SPREADSHEET_ERROR = re.compile(r"#(N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!)")
+SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average|count|overall|accuracy):?")
 
 
 def read_predictions(
@@ -38,32 +36,44 @@ def read_predictions(
 
 def predictions(table: Table, actual: str, predicted: str) -> pd.DataFrame:
     """The two columns, indexed by row number in the file."""
+    _refuse_summary_row(table)
     truth, guess = _filled(table, actual), _filled(table, predicted)
     if truth.name == guess.name:
         raise ValueError(f"{truth.name!r} cannot be both the actual and the predicted column.")
     notes = list(table.notes)
-    if _holds_scores(guess, truth):
-        columns = [*_labels([truth], notes), _scores(guess)]
+    if holds_scores(guess, truth):
+        columns = [*labels([truth], notes), scores(guess)]
     else:
-        columns = _labels([truth, guess], notes)
+        columns = labels([truth, guess], notes)
     result = pd.DataFrame(dict(zip(["actual", "predicted"], columns, strict=True)))
     result.attrs["notes"] = notes
     return result
 
 
+def _refuse_summary_row(table: Table) -> None:
+    """A last row of totals would pass for one more sample."""
+    if table.cells.empty:
+        raise ValueError(f"There are no rows below the header, row {table.header_row}.")
+    first = next(cell for cell in table.cells.iloc[-1] if cell)
+    if SUMMARY.fullmatch(spelling(first)) and (table.cells == first).to_numpy().sum() == 1:
+        raise ValueError(
+            f"Row {table.cells.index[-1]} starts with {first!r}, so it looks like a summary. "
+            "Delete it or, if it is a sample, move it up."
+        )
+
+
 def _filled(table: Table, name: str) -> pd.Series:
     cells = table.column(name)
-    if cells.empty:
-        raise ValueError(f"There are no rows below the header, row {table.header_row}.")
+    title = spelling(cells.name)
     for value in cells.unique():
         if not value or SPREADSHEET_ERROR.fullmatch(value):
             fault = f"holds the error {value}" if value else "is empty"
-        elif spelling(value) == spelling(cells.name) and _repeats_header(table, cells == value):
+        elif value.casefold() == title and _repeats_header(table, cells == value):
             fault = "repeats the header"
         else:
             continue
         rows = cells.index[cells == value]
-        others = f" (so do {len(rows) - 1:,} more rows)" if len(rows) > 1 else ""
+        others = f" ({len(rows):,} rows in all)" if len(rows) > 1 else ""
         raise ValueError(
             f"In row {rows[0]}, the column {cells.name!r} {fault}{others}. "
             "Correct it, or delete the row."
@@ -74,52 +84,3 @@ def _filled(table: Table, name: str) -> pd.Series:
 def _repeats_header(table: Table, rows: pd.Series) -> bool:
     first = table.cells[rows].iloc[0]
     return sum(spelling(name) == spelling(cell) for name, cell in first.items()) > 1
-
-
-def _holds_scores(guess: pd.Series, truth: pd.Series) -> bool:
-    """Mostly numbers, some with fractions, and not the class names (think of stages 1.1, 1.2)."""
-    values = guess.unique()[:1000]
-    numbers = [value for value in values if NUMBER.fullmatch(value)]
-    fractions = {
-        each for each in numbers if re.search("[.,%eE]", each) and not WHOLE.fullmatch(each)
-    }
-    return (
-        2 * len(numbers) > len(values) and bool(fractions) and fractions.isdisjoint(truth.unique())
-    )
-
-
-def _scores(cells: pd.Series) -> pd.Series:
-    values = cells.unique()
-
-    def refuse(value: str, fault: str) -> ValueError:
-        return ValueError(f"In row {(cells == value).idxmax()}, the score {value!r} {fault}.")
-
-    def read(value: str) -> float:
-        if not NUMBER.fullmatch(value):
-            raise refuse(value, f"in the column {cells.name!r} is not a number")
-        plain = value.replace(",", ".").replace("−", "-")
-        return float(plain[:-1]) / 100 if plain.endswith("%") else float(plain)
-
-    with_comma = [value for value in values if "," in value]
-    if with_comma and all(map(THOUSANDS.fullmatch, with_comma)):
-        raise refuse(with_comma[0], "could be a decimal or a thousand. Write it without a comma")
-    return cells.map({value: read(value) for value in values})
-
-
-def _labels(columns: list[pd.Series], notes: list[str]) -> list[pd.Series]:
-    """One spelling a label: the commonest in the first column that has it."""
-    meaning: dict[str, str] = {}
-    counts = [Counter(cells.tolist()) for cells in columns]
-    for counter in counts:
-        for label, _ in counter.most_common():
-            meaning.setdefault(spelling(label), label)
-    unified = {label: meaning[spelling(label)] for counter in counts for label in counter}
-    respelt = [f"{old} as {new}" for old, new in unified.items() if old != new]
-    if respelt:
-        notes.append(f"Labels that differ only in case or spaces were joined: {listing(respelt)}.")
-    whole = {label: WHOLE.fullmatch(label) for label in unified}
-    if all(whole.values()):  # "01" is not among these, so it stays as written
-        return [cells.map({k: int(v[1]) for k, v in whole.items() if v}) for cells in columns]
-    if set(meaning) <= {"true", "false"}:
-        return [cells.map({k: spelling(k) == "true" for k in unified}) for cells in columns]
-    return [cells.map(unified) for cells in columns]

@@ -98,13 +98,24 @@ def _refuse_size(size: int, limit: int, state: str = "") -> None:
         )
 
 
+def _refuse_cells(cells: int) -> None:
+    if cells > MAX_CELLS:
+        raise ValueError(
+            f"The table passes the limit of {MAX_CELLS:,} cells. "
+            "Save only the columns that you need."
+        )
+
+
 def _text_table(data: bytes, keys: set[str], encoding: str | None) -> Table:
     from bs4 import UnicodeDammit
 
     decoded = UnicodeDammit(data, user_encodings=[encoding or "utf-8", "windows-1252"])
     text, read_as = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
     if "\0" in text:
-        raise ValueError("This is not a CSV, TSV or xlsx file. Save it as 'CSV UTF-8' or .xlsx.")
+        raise ValueError(
+            "This is not a CSV, TSV or xlsx file: it holds NUL bytes, as an old .xls or a workbook "
+            "with a password does. Save it as 'CSV UTF-8', or as .xlsx with no password."
+        )
     if (lines := text.count("\n") or text.count("\r")) > MAX_ROWS + 1:
         raise ValueError(
             f"The file has {lines:,} rows, and the limit is {MAX_ROWS:,}. Take a random sample."
@@ -119,6 +130,7 @@ def _text_table(data: bytes, keys: set[str], encoding: str | None) -> Table:
         return _hits(header, keys), len(header) > 1, even, len(header)
 
     separator = max(SEPARATORS, key=fit)
+    _refuse_cells(text.count(separator) + lines)
     # Between commas, one cell too many is more likely a decimal comma than a row's name.
     table = _table(_text_rows(text, separator, strict=True), keys, row_names=separator != ",")
     if not read_as.startswith("utf") and read_as != str(encoding).lower():
@@ -175,7 +187,7 @@ def _workbook_table(data: bytes, keys: set[str], sheet: str | None) -> Table:
                 f"on its own, or choose it, as in sheet={best[0]!r}."
             )
         return _table(_sheet_rows(book[chosen[0]]), keys)
-    except (zipfile.BadZipFile, zlib.error, KeyError, OSError, SyntaxError):
+    except (zipfile.BadZipFile, zlib.error, KeyError, OSError, RuntimeError, SyntaxError):
         raise ValueError("This is not a whole xlsx workbook. Save it again as .xlsx.") from None
 
 
@@ -233,11 +245,7 @@ def _table(rows: Iterator[Row], keys: set[str], row_names: bool = False) -> Tabl
             cells = [*cells, *[""] * width][:width]
         numbers.append(number)
         flat.extend(cells)
-        if len(flat) > MAX_CELLS:
-            raise ValueError(
-                f"By row {number:,} the table passes the limit of {MAX_CELLS:,} cells. "
-                "Save only the columns that you need."
-            )
+        _refuse_cells(len(flat))  # short rows are filled out, so a small file can still pass it
     columns = {place: list(map(str.strip, flat[place::width])) for place in range(width)}
     filled = {
         place: cells for place, cells in columns.items() if header[place].strip() or any(cells)
