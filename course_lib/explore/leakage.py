@@ -18,8 +18,8 @@ from course_lib.views import leakage as views
 
 FOLDS = 5
 GENE_COUNTS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000)
-CHOOSING = {"Wrong: before splitting": "outside", "Right: inside each round": "inside"}
-SPLITS = {"Wrong: by sample": "sample", "Right: by patient": "patient"}
+CHOOSING = {"before the split (wrong)": "outside", "in each round (right)": "inside"}
+SPLITS = {"by sample (wrong)": "sample", "by patient (right)": "patient"}
 
 
 def gene_selection(X: Features, y: Labels) -> Panel:
@@ -39,26 +39,17 @@ def gene_selection(X: Features, y: Labels) -> Panel:
         for keep in counts
         for where in CHOOSING.values()
     }
-    accuracy = {
-        setting: float(
-            np.mean(
-                [
-                    np.mean(run.predicted == codes[held])
-                    for run, held in zip(runs, held_out, strict=True)
-                ]
-            )
-        )
-        for setting, runs in rounds.items()
-    }
 
     def show(values: Values) -> Scene:
         keep, where, number = values["keep"], values["where"], values["fold"] - 1
-        scores = {place: accuracy[keep, place] for place in CHOOSING.values()}
-        html = views.gene_selection(data.classes, rounds[keep, where], fold, number, where, scores)
-        return Scene(scores[where], html, {"accuracy": scores[where]})
+        runs = rounds[keep, where]
+        right = [run.predicted == codes[held] for run, held in zip(runs, held_out, strict=True)]
+        accuracy = float(np.mean([each.mean() for each in right]))
+        html = views.gene_selection(data.classes, runs, fold, number, where, accuracy)
+        return Scene(accuracy, html, {"accuracy": accuracy})
 
     controls = {
-        "where": switch("Choose the genes", CHOOSING, "outside"),
+        "where": switch("Choice of genes", CHOOSING, "outside"),
         "keep": steps("Genes kept", counts, min(50, genes)),
         "fold": slider("Inspect fold", 1, 1, FOLDS),
     }
@@ -92,11 +83,9 @@ def patients(model: Any, X: Features, y: Labels, groups: Labels) -> Panel:
             results[each] = both_splits(each)
 
     def show(values: Values) -> Scene:
-        kept, runs = turn < values["each"], results[values["each"]]
-        html = views.patients(
-            runs, values["split"], values["fold"] - 1, owners.codes[kept], turn[kept]
-        )
-        return Scene(runs[values["split"]], html, {"accuracy": runs[values["split"]].mean})
+        kept, result = turn < values["each"], results[values["each"]][values["split"]]
+        html = views.patients(result, values["fold"] - 1, owners.codes[kept], turn[kept])
+        return Scene(result, html, {"accuracy": result.mean})
 
     controls = {
         "split": switch("Split", SPLITS, "sample"),

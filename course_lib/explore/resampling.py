@@ -22,14 +22,16 @@ DEALS: dict[str, dict[str, Any]] = {
     "stratified": {"seed": 0, "stratify": True},
 }
 SMALL, MOST_LEFT_OUT = 20, 200  # samples: for a stop at every n, and for a stop at leave-one-out
-SHUFFLES = 30
+SHUFFLES = 20
 KS = (1, 3, 5, 7, 9, 15, 21, 31, 45, 61, 81, 101, 121, 151, 201)
 
 
 def folds(model: Any, X: Features, y: Labels) -> Panel:
     """The fold diagram, from 2 folds to leave-one-out, with each fold open to inspection."""
     n = len(panel_samples(X, y, least=2).values)
-    counts = range(2, n + 1) if n <= SMALL else [*range(2, 11), 20, n if n <= MOST_LEFT_OUT else 20]
+    counts = list(range(2, n + 1)) if n <= SMALL else [*range(2, 11), SMALL]
+    if SMALL < n <= MOST_LEFT_OUT:
+        counts.append(n)
     start = min(n, 5)
 
     @cache
@@ -47,9 +49,8 @@ def folds(model: Any, X: Features, y: Labels) -> Panel:
         html = views.inside_fold(result, values["fold"] - 1)
         return Scene(result, html, {"the mean": result.mean, "the pooled score": result.pooled})
 
-    stops = {f"{count} (LOOCV)" if count == n else str(count): count for count in counts}
     controls = {
-        "folds": steps("Folds, n", stops, start),
+        "folds": steps("Folds", counts, start),
         "fold": slider("Inspect fold", 1, 1, start),
         "deal": switch("Rows", list(DEALS), "shuffled"),
     }
@@ -60,7 +61,7 @@ def folds(model: Any, X: Features, y: Labels) -> Panel:
 
 
 def shuffles(model: Any, X: Features, y: Labels) -> Panel:
-    """The same model on the same samples, dealt into folds 30 different ways."""
+    """The same model on the same samples, dealt into folds 20 different ways."""
     from course_lib.views.resampling_charts import shuffle_chart
 
     panel_samples(X, y, least=10, most_values=50_000)
@@ -81,7 +82,7 @@ def shuffles(model: Any, X: Features, y: Labels) -> Panel:
 
     controls = {
         "seed": slider("Shuffle (seed)", 0, 0, SHUFFLES - 1),
-        "folds": switch("Folds, n", list(results), 5),
+        "folds": switch("Folds", list(results), 5),
     }
     return Panel("Shuffle again", controls, show)
 
@@ -106,4 +107,4 @@ def overfitting(
         html = macros("resampling.html").overfitting(draw(row.name), row.name, row, best, baseline)
         return Scene(row, html, {f"{name} accuracy": score for name, score in row.items()})
 
-    return Panel("Memorise or generalise?", {"k": steps("Neighbours, K", ks, 1)}, show)
+    return Panel("Memorise or generalise?", {"k": steps("K", ks, 1)}, show)

@@ -111,7 +111,7 @@ def chance(model: Any, X: Features, y: Labels) -> Panel:
         )
         return Scene(result, html, {"p": result.p_value, "the chance level": so_far.mean()})
 
-    controls = {"shuffles": slider("Shuffles", 1, 1, SHUFFLES)}
+    controls = {"shuffles": slider("Shuffles", 10, 1, SHUFFLES)}
     presets = {f"All {SHUFFLES}": {"shuffles": SHUFFLES}}
     return Panel("What does chance score?", controls, show, presets=presets)
 

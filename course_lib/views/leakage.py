@@ -1,6 +1,6 @@
 """Diagrams of who is on which side of a split."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from markupsafe import Markup
@@ -19,7 +19,7 @@ def gene_selection(
     fold: np.ndarray,
     chosen: int,
     where: str,
-    scores: Mapping[str, float],
+    accuracy: float,
 ) -> Markup:
     """Each sample at the height of its signature: the training folds, then the one held out."""
     held_out, signature = fold == chosen, rounds[chosen].signature
@@ -36,20 +36,14 @@ def gene_selection(
         where,
         (chosen + 1, right, np.count_nonzero(held_out), np.count_nonzero(~held_out)),
         (len(shared), len(rounds[chosen].genes)),
-        scores,
+        accuracy,
         np.bincount(classes.codes).max() / len(fold),
     )
 
 
-def patients(
-    runs: Mapping[str, CrossValidation],
-    split: str,
-    chosen: int,
-    owner: np.ndarray,
-    turn: np.ndarray,
-) -> Markup:
+def patients(result: CrossValidation, chosen: int, owner: np.ndarray, turn: np.ndarray) -> Markup:
     """A column a patient and a mark a sample. `turn` numbers each patient's samples from 0."""
-    held_out = runs[split].fold.to_numpy() == chosen
+    held_out = result.fold.to_numpy() == chosen
     torn = np.intersect1d(owner[held_out], owner[~held_out])
     everyone = int(owner.max()) + 1
     step = 780 / min(everyone, MOST_PATIENTS)
@@ -62,9 +56,8 @@ def patients(
         (chosen + 1, int(np.isin(owner[held_out], torn).sum()), int(held_out.sum()), len(torn)),
         everyone,
         drawn.all(),
-        split,
-        {name: run.mean for name, run in runs.items()},
-        runs[split].baseline,
+        result.mean,
+        result.baseline,
     )
 
 

@@ -1,12 +1,11 @@
 """The charts on cross-validation. Each function draws one, and returns a function that moves it."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from markupsafe import Markup
-from matplotlib.colors import to_rgba_array
+from matplotlib.artist import Artist
 
 from course_lib.models.features import Samples
 from course_lib.models.k_curves import votes_by_k
@@ -14,18 +13,18 @@ from course_lib.models.knn import KNN
 from course_lib.views.chart import FAINT, INK, Chart, class_style
 from course_lib.views.templating import CLASS_COLOURS, COLOURS, short
 
-MAP_SHAPE = 60, 90
+MAP_STEPS = 90  # across, and up
 
 
 def shuffle_chart(lowest: float, shuffles: int) -> Callable[[np.ndarray, int], Markup]:
     """It moves to a table of scores (a row a shuffle, a column a fold) and one of its rows."""
-    with Chart(width=56, height=15) as chart:
+    with Chart(width=56, height=18) as chart:
         ax = chart.ax
-        ax.set(xlim=(-0.7, shuffles - 0.3), ylim=(lowest - 0.02, 1.02))
-        ax.set(xlabel="shuffle (seed)", ylabel="accuracy")
+        ax.set(xlim=(-0.7, shuffles - 0.3), ylim=(lowest - 0.01, 1.01))
+        ax.set(xlabel="shuffle (seed)", ylabel="accuracy", xticks=range(shuffles))
         band = chart.moving(ax.axvspan(0, 0.8, color=COLOURS["chosen"], alpha=0.2, linewidth=0))
-        [folds] = ax.plot([], [], "_", color=FAINT, markersize=8, label="one fold")
-        [means] = ax.plot([], [], "o", color=COLOURS["tp"], markersize=5, label="mean of the folds")
+        [folds] = ax.plot([], [], "_", color=FAINT, markersize=14, label="one fold")
+        [means] = ax.plot([], [], "o", color=COLOURS["tp"], markersize=6, label="mean of the folds")
         chart.moving(folds), chart.moving(means)
         ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, borderaxespad=0)
 
@@ -47,7 +46,8 @@ def overfitting_chart(
 ) -> Callable[[int], Markup]:
     """It moves to a K. With KNN's `settings`, a map of its answers goes beside the curves."""
     ks = curves.index.tolist()
-    with Chart(width=56, height=19, columns=2 if settings else 1) as chart:
+    widths = [4, 3] if settings else [1]
+    with Chart(width=56, height=25, columns=len(widths), width_ratios=widths) as chart:
         ax = chart.axes[-1]
         ax.plot(curves["training"], "s--", color=INK, markersize=3, linewidth=1, label="training")
         ax.plot(curves["validation"], "o-", color="#009e73", markersize=4, label="validation")
@@ -59,38 +59,37 @@ def overfitting_chart(
         ax.legend(loc="lower left", bbox_to_anchor=(0, 0.06))
         marker = chart.moving(ax.axvline(1, color=COLOURS["chosen"], linewidth=5, alpha=0.4))
         if settings:
-            image, maps = _map(chart.ax, data, KNN(ks[-1], *settings), ks)
-            chart.moving(image)
+            regions = _map(chart, data, KNN(ks[-1], *settings), ks)
 
     def draw(k: int) -> Markup:
         marker.set_xdata([k, k])
         alt = f"Training and validation accuracy against K, with K = {k} marked."
         if settings:
-            image.set_data(maps[ks.index(k)])
+            for its_k, region in regions:
+                region.set_visible(its_k == k)
             alt += " Beside it, the samples on a map of the class that this K predicts."
         return chart.html(alt)
 
     return draw
 
 
-def _map(ax: Any, data: Samples, model: KNN, ks: list[int]) -> tuple[Any, np.ndarray]:
-    """Draw the samples. Returns the tint that lies over them, and its pixels for each K."""
-    codes = data.classes.codes
+def _map(chart: Chart, data: Samples, model: KNN, ks: list[int]) -> list[tuple[int, Artist]]:
+    """Draw the samples. Returns the tinted regions, one for each class at each K."""
+    ax, codes = chart.ax, data.classes.codes
     for code, label in enumerate(data.classes.labels):
         points = data.values[codes == code].T
-        ax.plot(*points, **class_style(code), markersize=3, label=short(label, 14))
+        ax.plot(*points, **class_style(code), markersize=2.2, label=short(label, 14))
     across, up = ("feature 1", "feature 2") if data.columns is None else map(short, data.columns)
     ax.set(xlabel=across, ylabel=up, title="What KNN answers, trained on them all")
     if len(data.classes.labels) <= 4:
-        ax.legend(loc="upper right", handletextpad=0, borderaxespad=0)
-    (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
-    rows, columns = (np.indices(MAP_SHAPE).reshape(2, -1) + 0.5) / np.c_[list(MAP_SHAPE)]
-    grid = np.c_[left + columns * (right - left), bottom + rows * (top - bottom)]
-    answers = votes_by_k(codes[model.fit(data.values, codes).neighbours(grid)], ks)
-    tints = (255 * to_rgba_array(CLASS_COLOURS, alpha=0.25)).astype(np.uint8)
-    maps = tints[answers.T.reshape(len(ks), *MAP_SHAPE)]
-    extent = left, right, bottom, top
-    image = ax.imshow(
-        maps[0], extent=extent, origin="lower", aspect="auto", interpolation="nearest"
-    )
-    return image, maps
+        ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.16), ncols=4, markerscale=2)
+    ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim())  # or the regions would widen them
+    x, y = np.meshgrid(*(np.linspace(*ends, MAP_STEPS) for ends in (ax.get_xlim(), ax.get_ylim())))
+    neighbours = model.fit(data.values, codes).neighbours(np.c_[x.ravel(), y.ravel()])
+    regions = []
+    for k, answers in zip(ks, votes_by_k(codes[neighbours], ks).T, strict=True):
+        for code in np.unique(answers):
+            inside = (answers == code).reshape(x.shape)
+            region = ax.contourf(x, y, inside, [0.5, 1.5], colors=CLASS_COLOURS[code], alpha=0.25)
+            regions.append((k, chart.moving(region)))
+    return regions

@@ -13,6 +13,7 @@ from course_lib.views.chart import FAINT, INK, Chart
 from course_lib.views.templating import COLOURS, number
 
 BLUE, AMBER, PURPLE = COLOURS["tp"], COLOURS["fp"], COLOURS["chosen"]
+BARS = 70
 
 
 def _line(chart: Chart, ax: Any, style: str, colour: str, **options: Any) -> Any:
@@ -36,8 +37,8 @@ def interval_chart(
     """It moves to a metric and a sample size."""
     sizes = list(intervals["accuracy"])
     lows = [each.low for by_size in intervals.values() for each in by_size.values()]
-    floor = max(0.0, min(np.nanmin(lows) - 0.1, 0.8))
-    with Chart(width=56, height=17, columns=2) as chart:
+    floor = max(0.0, min(np.nanmin(lows) - 0.03, 0.8))
+    with Chart(width=56, height=21, columns=2) as chart:
         left, right = chart.axes
         left.set(xlim=(floor - 0.01, 1.01), ylim=(0, 1.08), xlabel="score")
         left.set_title("The scores of 1,000 resamples")
@@ -55,8 +56,11 @@ def interval_chart(
 
     def draw(metric: str, size: int) -> Markup:
         result, every = intervals[metric][size], intervals[metric].values()
-        heights, edges = np.histogram(result.values, 71, (floor - 0.003, 1.003))
-        bars.set_data(*_stems((edges[1:] + edges[:-1]) / 2, 0, heights / max(heights.max(), 1)))
+        scores, heights = np.unique(result.values[~np.isnan(result.values)], return_counts=True)
+        if len(scores) > BARS:  # fewer get a bar each, since bins would catch them unevenly
+            heights, edges = np.histogram(result.values, BARS, (floor, 1))
+            scores = (edges[1:] + edges[:-1]) / 2
+        bars.set_data(*_stems(scores, 0, heights / heights.max(initial=1)))
         band.set_bounds(result.low, 0, result.high - result.low, 1)
         spans.set_data(*_stems(sizes, [each.low for each in every], [each.high for each in every]))
         chosen.set_data([size, size], [result.low, result.high])
@@ -128,7 +132,7 @@ def chance_chart(real: float, scores: np.ndarray, samples: int) -> Callable[[int
         as_good.set_data(x[:count][good], y[:count][good])
         latest.set_data([x[count - 1]], [y[count - 1] + 0.5 + 0.04 * y.max()])
         return chart.html(
-            f"The accuracies of {count} shuffles, from {scores[:count].min():.3f} to "
+            f"The accuracies of the shuffles so far, from {scores[:count].min():.3f} to "
             f"{scores[:count].max():.3f}, piled up beside the real labels' {real:.3f}."
         )
 
@@ -141,25 +145,28 @@ def curse_chart(
     """It moves to a study and a number of Ks tried, both counted from 1."""
     ks, counts = means.index.to_numpy(), np.arange(1, len(means) + 1)
     lowest = min(study[["loocv", "new"]].to_numpy().min() for study in studies)
-    with Chart(width=56, height=17, columns=2) as chart:
+    below = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.2), "ncols": 3, "columnspacing": 1}
+    with Chart(width=56, height=21, columns=2) as chart:
         left, right = chart.axes
         left.set(xlim=(0, ks[-1] + 1), ylim=(lowest - 0.02, 1.03), xticks=ks, xlabel="K")
         left.set(ylabel="accuracy", title="One study")
-        new = _line(chart, left, "s--", INK, markersize=3, linewidth=1, label="on new samples")
-        own = _line(chart, left, "o-", PURPLE, markersize=4, label="LOOCV in the study")
+        untried = _line(chart, left, "o-", PURPLE, markersize=4, alpha=0.2)
+        new = _line(chart, left, "s--", INK, markersize=3, linewidth=1, label="new samples")
+        own = _line(chart, left, "o-", PURPLE, markersize=4, label="LOOCV")
         winner = _line(chart, left, "o", PURPLE, markersize=12, fillstyle="none", label="winner")
-        left.legend(handles=[own, new, winner], loc="lower left", borderaxespad=0)
+        left.legend(handles=[own, winner, new], **below)
         right.plot(counts, means["own"], "o-", color=PURPLE, markersize=4, label="own score")
         right.plot(counts, means["nested"], "^:", color="#009e73", markersize=4, label="nested")
         right.plot(
             counts, means["fresh"], "s--", color=INK, markersize=3, lw=1, label="new samples"
         )
         right.set(xticks=counts, xlabel="values of K tried", title="The winners of all the studies")
-        right.legend(loc="center right")
+        right.legend(**below)
         marker = chart.moving(right.axvline(1, color=PURPLE, linewidth=8, alpha=0.25))
 
     def draw(study: int, tried: int) -> Markup:
         table = studies[study - 1].iloc[:tried]
+        untried.set_data(ks, studies[study - 1]["loocv"])
         own.set_data(table.index, table["loocv"])
         new.set_data(table.index, table["new"])
         winner.set_data(table["winner"].iloc[-1:], table["own"].iloc[-1:])

@@ -1,0 +1,95 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.datasets import load_wine
+from sklearn.linear_model import SGDClassifier
+from sklearn.metrics import cohen_kappa_score, make_scorer
+from sklearn.model_selection import KFold, cross_val_predict, cross_val_score
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
+
+import course_lib as cl
+
+X, Y = load_wine(return_X_y=True, as_frame=True)
+FOLDS = KFold(5, shuffle=True, random_state=0)
+
+
+@pytest.mark.parametrize(
+    ("scaling", "scaler"), [("zscore", StandardScaler), ("minmax", MinMaxScaler)]
+)
+def test_scores_and_predictions_are_those_of_a_pipeline(scaling, scaler):
+    theirs = make_pipeline(scaler(), KNeighborsClassifier(3))
+    for model in (cl.KNN(3, scaling=scaling), theirs):
+        result = cl.cross_validate(model, X, Y)
+        assert result.scores == pytest.approx(cross_val_score(theirs, X, Y, cv=FOLDS))
+        assert result.predicted.tolist() == cross_val_predict(theirs, X, Y, cv=FOLDS).tolist()
+
+
+@pytest.mark.parametrize(
+    ("metric", "scoring", "y"),
+    [
+        ("precision", "precision", Y == 2),
+        ("f1", "f1", Y == 2),
+        ("balanced accuracy", "balanced_accuracy", Y == 2),
+        ("macro recall", "recall_macro", Y),
+        ("weighted f1", "f1_weighted", Y),
+        ("adjusted rand", "adjusted_rand_score", Y),
+        (cohen_kappa_score, make_scorer(cohen_kappa_score), Y),
+    ],
+)
+def test_any_metric_scores_each_fold(metric, scoring, y):
+    theirs = cross_val_score(KNeighborsClassifier(3), X, y, cv=FOLDS, scoring=scoring)
+    assert cl.cross_validate(cl.KNN(3), X, y, metric=metric).scores == pytest.approx(theirs)
+
+
+def test_unequal_folds_part_the_mean_from_the_pooled_score():
+    result = cl.cross_validate(cl.KNN(1), [0, 1, 2, 3, 9], list("aaaab"), folds=2, seed=None)
+    assert (result.scores.tolist(), result.mean, result.pooled) == ([1, 1 / 2], 3 / 4, 4 / 5)
+
+
+def test_f1_under_leave_one_out_comes_from_the_pooled_predictions():
+    result = cl.cross_validate(cl.KNN(1), [0, 1, 2, 10, 11], [0, 0, 0, 1, 1], 5, metric="f1")
+    assert result.pooled == 1
+    assert np.isnan(result.mean)
+    assert "Use the pooled score" in repr(cl.explain(result))
+
+
+def test_a_fitted_model_starts_afresh_and_is_left_alone():
+    model = SGDClassifier(warm_start=True, random_state=0)
+    fresh = cl.cross_validate(model, X, Y)
+    weights = model.fit(X, Y).coef_.copy()
+    assert cl.cross_validate(model, X, Y).predicted.equals(fresh.predicted)
+    assert (model.coef_ == weights).all()
+
+
+def test_labels_and_groups_in_another_order_are_paired_by_name():
+    table, labels = X.rename("s{}".format), Y.rename("s{}".format)
+    groups = pd.Series(np.arange(len(Y)) // 6, table.index)
+    result = cl.cross_validate(cl.KNN(), table, labels[::-1], groups=groups[::-1])
+    assert result.actual.tolist() == labels.tolist()
+    assert (result.fold.groupby(groups).nunique() == 1).all()
+
+
+def test_stratified_folds_share_out_each_class():
+    result = cl.cross_validate(cl.KNN(), X, Y, stratify=True)
+    assert np.ptp(pd.crosstab(result.fold, result.actual).to_numpy(), axis=0).max() <= 1
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"model": cl.KNN(4), "folds": 4}, "trains on 3"),
+        ({"model": cl.KNN}, "fit and predict"),
+        ({"X": pd.DataFrame({"age": [1, 2, None, 4]})}, "'age'"),
+        ({"X": pd.DataFrame({"sex": list("MFMF")})}, "'sex'"),
+        ({"y": list("aab")}, "4.*3"),
+        ({"groups": [1, 2]}, "4.*2"),
+        ({"metric": "acuracy"}, "no metric"),
+        ({"metric": "recall"}, "positive"),
+    ],
+)
+def test_bad_input_is_refused(changes, message):
+    given = {"model": cl.KNN(1), "X": [1, 2, 3, 4], "y": list("aabb"), "folds": 2}
+    with pytest.raises(ValueError, match=message):
+        cl.cross_validate(**given | changes)
