@@ -24,7 +24,7 @@ def test_both_curves_are_those_of_validation_curve():
     name = "kneighborsclassifier__n_neighbors"
     theirs = validation_curve(model, X, Y, param_name=name, param_range=ks, cv=folds)
     ours = training_and_validation(samples(X, Y), ks, 5, "manhattan", "zscore")
-    assert ours.to_numpy().T == pytest.approx(np.mean(theirs, axis=2))
+    assert ours.to_numpy() == pytest.approx(np.mean(theirs, axis=2).T)
 
 
 @pytest.mark.parametrize("tried", [1, 3])
