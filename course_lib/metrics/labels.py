@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 Labels = Iterable[Any]
+MAX_CLASSES = 2_000
 
 
 @dataclass(frozen=True)
@@ -86,12 +87,15 @@ def sample_names(*columns: Any) -> pd.Index:
     return next(indexes, pd.RangeIndex(len(columns[0])))
 
 
-def encode(values: pd.Series | np.ndarray, role: str) -> Coded:
+def encode(values: pd.Series | np.ndarray, role: str, *, classes: bool = False) -> Coded:
+    """Clusters and groups may be any number; `classes` are limited."""
     try:
         codes, distinct = pd.factorize(values)
     except TypeError:
         raise ValueError(f"{role} must hold one label a sample, not a list a sample.") from None
-    labels = [_plain(label, role) for label in distinct]
+    labels = [_plain(label, role) for label in distinct[: MAX_CLASSES if classes else None]]
+    if classes:  # after the scores among them have been noticed, and before any slow work
+        refuse_too_many_classes(len(distinct))
     blank = [code for code, label in enumerate(labels) if not str(label).strip()]
     if blank or codes.min() < 0:
         position = int(np.isin(codes, [-1, *blank]).argmax())
@@ -104,16 +108,16 @@ def encode(values: pd.Series | np.ndarray, role: str) -> Coded:
     return Coded(labels, codes).among(sorted(labels, key=lambda label: (kind(label), label)))
 
 
-def encode_pair(actual: Labels, predicted: Labels) -> tuple[Coded, Coded]:
+def encode_pair(actual: Labels, predicted: Labels, *, classes: bool = False) -> tuple[Coded, Coded]:
     """Two columns about the same samples, each with its own labels, as clusters have."""
     truth = column(actual, "actual")
     guess = line_up(truth, column(predicted, "predicted"), ("actual", "predicted"))
-    return encode(truth, "actual"), encode(guess, "predicted")
+    return encode(truth, "actual", classes=classes), encode(guess, "predicted", classes=classes)
 
 
 def encode_classes(actual: Labels, predicted: Labels) -> tuple[Coded, Coded]:
     """Two columns about the same samples that share one list of class labels."""
-    truth, guess = encode_pair(actual, predicted)
+    truth, guess = encode_pair(actual, predicted, classes=True)
     examples = {kind(label): label for label in [*truth.labels, *guess.labels]}
     if len(examples) > 1:
         both = " and ".join(f"{name} ({label!r})" for name, label in examples.items())
@@ -121,6 +125,14 @@ def encode_classes(actual: Labels, predicted: Labels) -> tuple[Coded, Coded]:
     labels = sorted({*truth.labels, *guess.labels})
     _refuse_two_spellings(labels)
     return truth.among(labels), guess.among(labels)
+
+
+def refuse_too_many_classes(classes: int) -> None:
+    if classes > MAX_CLASSES:
+        raise ValueError(
+            f"There are {classes:,} different labels, and the limit is {MAX_CLASSES:,}. "
+            "Is this a column of sample names or measurements?"
+        )
 
 
 def kind(label: Any) -> str:

@@ -10,9 +10,13 @@ import numpy as np
 import pandas as pd
 
 from course_lib.metrics.binary import Confusion, ratio
-from course_lib.metrics.labels import Coded, Labels, encode_classes, listing
-
-MAX_CLASSES = 2_000
+from course_lib.metrics.labels import (
+    Coded,
+    Labels,
+    encode_classes,
+    listing,
+    refuse_too_many_classes,
+)
 
 
 class Average(float):
@@ -125,11 +129,3 @@ def cross_table(rows: Coded, columns: Coded) -> np.ndarray:
     refuse_too_many_classes(max(height, width))
     cells = rows.codes * width + columns.codes
     return np.bincount(cells, minlength=height * width).reshape(height, width)
-
-
-def refuse_too_many_classes(classes: int) -> None:
-    if classes > MAX_CLASSES:
-        raise ValueError(
-            f"There are {classes:,} different labels, and the limit is {MAX_CLASSES:,}. "
-            "Is this a column of sample names or measurements?"
-        )

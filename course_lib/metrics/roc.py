@@ -73,7 +73,7 @@ def roc(actual: Labels, scores: Iterable[float], positive: Any = None) -> Roc:
             f"scores must be finite numbers, but position {position} (counting from 0) "
             f"holds {np.asarray(given, dtype=object)[position]!r}."
         )
-    truth = encode(labels, "actual")
+    truth = encode(labels, "actual", classes=True)
     code, classes = find_positive(truth.labels, positive)
     distinct, step = np.unique(-values, return_inverse=True)
     tp, fp = (

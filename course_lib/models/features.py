@@ -17,7 +17,6 @@ from course_lib.metrics.labels import (
     listing,
     sample_names,
 )
-from course_lib.metrics.multiclass import refuse_too_many_classes
 
 Features = Any  # a DataFrame, an array or a list of rows; a flat list is one feature
 LARGEST = 1e100  # distances and variances square the values, which must not overflow
@@ -56,8 +55,7 @@ class Samples:
 def samples(X: Features, y: Labels) -> Samples:
     values = numeric_table(X)
     labels = line_up(X, column(y, "y"), ("X", "y"))
-    classes = encode(labels, "y")
-    refuse_too_many_classes(len(classes.labels))
+    classes = encode(labels, "y", classes=True)
     columns = X.columns if isinstance(X, pd.DataFrame) else None
     return Samples(values, classes, sample_names(X, labels), columns)
 

@@ -25,7 +25,7 @@ def distances(rows: np.ndarray, others: np.ndarray, distance: str) -> np.ndarray
 
     exact = cdist(rows, others, SCIPY_NAMES[distance])
     if distance == "correlation":
-        if not (np.ptp(rows, axis=1).all() and np.ptp(others, axis=1).all()):
+        if _has_a_flat_row(rows) or _has_a_flat_row(others):
             raise ValueError(
                 "Correlation distance is undefined for a sample whose features are all equal "
                 "(after scaling). Choose another distance or scaling."
@@ -33,6 +33,11 @@ def distances(rows: np.ndarray, others: np.ndarray, distance: str) -> np.ndarray
         return exact.round(12)
     digits, exponent = np.frexp(exact)  # 0.3 − 0.2 and 0.2 − 0.1 differ in their last few bits
     return np.ldexp(np.rint(digits * 2**30), exponent - 30)
+
+
+def _has_a_flat_row(values: np.ndarray) -> bool:
+    suspects = values[values[:, 0] == values[:, -1]]  # LOOCV asks once a fold, so look at few
+    return not np.ptp(suspects, axis=1).all()
 
 
 def nearest(row: np.ndarray, k: int) -> np.ndarray:

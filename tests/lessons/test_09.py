@@ -82,7 +82,7 @@ def test_the_figures_in_the_prose(lesson):
         f"Rand {cl.rand_index(blood.y, blood.louvain):.3f}, "
         f"adjusted {cl.adjusted_rand_index(blood.y, blood.louvain):.3f}",
         f"a random {MOST_CELLS:,} rows, and the {GENES_KEPT:,} most variable genes",
-        given="50 14049 2017 1% 30 20",
+        given="50 14049 2017 1% 30 20 20,000",
     )
 
 

@@ -77,6 +77,7 @@ def test_series_are_paired_by_name():
         (pd.Series([0, 1], ["s1", "s2"]), pd.Series([0, 1], ["s1", "s9"]), "lacks 's2'"),
         (pd.Series(0, list("aab")), pd.Series(0, list("aba")), "repeat sample names"),
         ([0, 1, 1, 0], [0.2, 0.9, 0.4, 0.1], "threshold"),
+        ([0] * 5_000, np.linspace(0, 1, 5_000), "threshold"),
         (["Yes", "yes "], ["Yes", "Yes"], "'Yes'.* and 'yes '"),
         ([], [], "actual has 0 samples and predicted has 0"),
         ([0, 1, 1], [0, 1], "actual has 3 samples and predicted has 2"),

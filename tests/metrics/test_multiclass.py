@@ -5,7 +5,8 @@ import pytest
 from sklearn import metrics
 
 import course_lib as cl
-from course_lib.metrics.multiclass import MAX_CLASSES, average
+from course_lib.metrics.labels import MAX_CLASSES
+from course_lib.metrics.multiclass import average
 
 
 def test_always_saying_carcinoma():
@@ -85,7 +86,8 @@ def test_many_classes(classes):
     assert table.macro("f1") == table.accuracy == 3 / 4
 
 
-@pytest.mark.parametrize("classes", [MAX_CLASSES + 1, 100_000])
-def test_too_many_classes_are_refused_before_the_table_is_made(classes):
+@pytest.mark.parametrize("classes", [MAX_CLASSES + 1, 1_000_000])
+def test_too_many_classes_are_refused_before_they_are_sorted(classes, monkeypatch):
+    monkeypatch.delattr("course_lib.metrics.labels.Coded")
     with pytest.raises(ValueError, match=f"{classes:,} different labels, and the limit is 2,000"):
         cl.multiclass_confusion(np.arange(classes), np.arange(classes))
