@@ -56,7 +56,7 @@ def overfitting_chart(
         ticks = [k for k in ks if k in (1, 3, 5, 9, 21, 45, 101, 201)]
         ax.set_xticks(ticks, map(str, ticks))
         ax.minorticks_off()
-        ax.legend(loc="lower left", bbox_to_anchor=(0, 0.06))
+        ax.legend(loc="lower center", bbox_to_anchor=(0.5, 0.06))
         marker = chart.moving(ax.axvline(1, color=COLOURS["chosen"], linewidth=5, alpha=0.4))
         if settings:
             regions = _map(chart, data, KNN(ks[-1], *settings), ks)
@@ -83,8 +83,9 @@ def _map(chart: Chart, data: Samples, model: KNN, ks: list[int]) -> list[tuple[i
     ax.set(xlabel=across, ylabel=up, title="What KNN answers, trained on them all")
     if len(data.classes.labels) <= 4:
         ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.16), ncols=4, markerscale=2)
-    ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim())  # or the regions would widen them
-    x, y = np.meshgrid(*(np.linspace(*ends, MAP_STEPS) for ends in (ax.get_xlim(), ax.get_ylim())))
+    (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
+    ax.set(xlim=(left, right), ylim=(bottom, top))  # or the regions would widen them
+    x, y = np.meshgrid(np.linspace(left, right, MAP_STEPS), np.linspace(bottom, top, MAP_STEPS))
     neighbours = model.fit(data.values, codes).neighbours(np.c_[x.ravel(), y.ravel()])
     regions = []
     for k, answers in zip(ks, votes_by_k(codes[neighbours], ks).T, strict=True):

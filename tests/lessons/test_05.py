@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy import ndimage
 
 import course_lib as cl
 
@@ -70,6 +71,22 @@ def test_what_the_fold_diagram_is_said_to_show(lesson):
         assert at(folds, folds=n).mean == pytest.approx(folds.result.pooled)
     in_order = at(folds, folds=2, deal="in order")
     assert (in_order.actual.groupby(in_order.fold).nunique() == 1).all()
+    for deal, all_mixed in [("shuffled", False), ("stratified", True)]:
+        dealt = at(folds, deal=deal)
+        assert (dealt.actual.groupby(dealt.fold).nunique() == 2).all() == all_mixed
+
+
+def test_the_islands_go_as_k_grows(lesson):
+    names = lesson("05").names
+    two, y = names["two"].to_numpy(), names["cancer"].y
+    grid = np.stack(np.meshgrid(*np.linspace(two.min(axis=0), two.max(axis=0), 60).T), axis=2)
+
+    def regions(k):
+        answers = cl.KNN(k, scaling="zscore").fit(two, y).predict(grid.reshape(-1, 2))
+        malignant = (answers == "malignant").reshape(60, 60)
+        return sum(ndimage.label(side, np.ones((3, 3)))[1] for side in (malignant, ~malignant))
+
+    assert regions(1) > 10 > regions(31) == 2
 
 
 def test_a_large_k_favours_the_larger_class(lesson):
