@@ -22,7 +22,8 @@ def worked(result: MulticlassConfusion) -> Markup:
 def table(result: MulticlassConfusion, chosen: Any) -> Markup:
     """The matrix, with each entry in the colour of the 2×2 cell that it is added to."""
     drawn = drawable(result, chosen)
-    return macros("multiclass.html").table(drawn, drawn.labels.index(chosen))
+    html = macros("multiclass.html").table(drawn, drawn.labels.index(chosen))
+    return html if drawn is result else macros("multiclass.html").partial(html, len(result.labels))
 
 
 def folded(result: MulticlassConfusion, chosen: Any, matrix: Markup, whole: Overall) -> Markup:

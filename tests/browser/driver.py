@@ -145,7 +145,7 @@ class Lab:
 
     def theme(self, name):
         self.command("apputils:change-theme", theme=f"JupyterLab {name}")
-        self.page.locator(f'body[data-jp-theme-name="JupyterLab {name}"]').wait_for()
+        self.page.locator(f'body[data-jp-theme-name="JupyterLab {name}"]').wait_for(state="attached")
         self.page.locator("#jupyterlab-splash").wait_for(state="detached")
 
     def drag(self, panel):
@@ -201,7 +201,7 @@ def operate(panel, control):
     view = panel.locator(".cl-output .view").first.element_handle()
     for key in keys:
         control.press(key)
-    panel.page.wait_for_function("view => !view.isConnected", arg=view, timeout=60_000)
+    panel.page.wait_for_function("view => !view.isConnected", arg=view, timeout=20_000)
 
 
 def cut_off(panel):

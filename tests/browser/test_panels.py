@@ -47,7 +47,7 @@ def test_a_lesson_reads_unrun_and_its_panels_work_for_everyone(lab, path):
     page = lab.page
     lab.open(path.name)
     stills = page.get_by_text("A still picture.").count()
-    assert "model not found" not in page.locator(".jp-Notebook").inner_text()
+    assert page.locator(".jp-OutputArea").get_by_text("model not found").count() == 0
     assert page.locator(".jp-OutputArea img:not([src^='data:'])").count() == 0
 
     lab.run_all()
