@@ -72,7 +72,7 @@ def test_what_the_fold_diagram_is_said_to_show(lesson):
     in_order = at(folds, folds=2, deal="in order")
     assert (in_order.actual.groupby(in_order.fold).nunique() == 1).all()
     for deal, all_mixed in [("shuffled", False), ("stratified", True)]:
-        dealt = at(folds, deal=deal)
+        dealt = at(folds, folds=7, deal=deal)
         assert (dealt.actual.groupby(dealt.fold).nunique() == 2).all() == all_mixed
 
 
