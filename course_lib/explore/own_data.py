@@ -62,7 +62,9 @@ class OwnPredictions(Panel):
             "actual": widgets.Dropdown(description="Actual", layout={"max_width": "16em"}),
             "predicted": widgets.Dropdown(description="Predicted", layout={"max_width": "17em"}),
             "task": switch("Task", TASKS, "multi-class"),
-            "positive": widgets.Dropdown(description="Positive class", layout={"max_width": "19em"}),
+            "positive": widgets.Dropdown(
+                description="Positive class", layout={"max_width": "19em"}
+            ),
             "threshold": widgets.FloatText(
                 0.5, description="Threshold", step=0.05, layout={"width": "12em"}
             ),
@@ -118,7 +120,7 @@ class OwnPredictions(Panel):
             self._setting = False
 
     def _follow(self, moved: str) -> None:
-        if moved in ("file", "actual"):  # another question, whose scores are not comparable
+        if moved not in ("predicted", "positive", "threshold"):  # no scores worth comparing
             self._scene = replace(self._scene, figures={})
         if moved == "file":
             try:

@@ -1,9 +1,10 @@
 """The evaluation of a user's file: the panel's pages, scikit-learn code, and a report."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from markupsafe import Markup
@@ -104,7 +105,7 @@ def _section(name: str, result: Evaluation, source: Source, most_mistakes: int) 
     parts = macros("own_data.html")
     if name == "Scores":
         labelled = {SCORES[name][0]: score for name, score in result.scores.items()}
-        return parts.scores(result, labelled)
+        return parts.scores(result, labelled, _briefly_headed(result))
     if name == "Matrix":
         return _matrix(result)
     if name == "Mistakes":
@@ -112,13 +113,26 @@ def _section(name: str, result: Evaluation, source: Source, most_mistakes: int) 
     return parts.code(code(result, source))
 
 
+def _briefly_headed(result: Evaluation) -> Any:
+    """The table. Long labels leave no room beside a 2×2, and the summary names the positive one."""
+    if result.task == "binary" and max(map(len, result.table.classes)) > 10:
+        return replace(result.table, classes=("Positive", "Negative"))
+    return result.table
+
+
+def _ten_after_nine(cluster: Any) -> str:
+    return str(cluster).zfill(9)
+
+
 def _matrix(result: Evaluation) -> Markup:
     if result.task == "binary":
-        return binary.worked(result.table)
+        return binary.worked(_briefly_headed(result))
     if result.task == "multi-class":
         drawn = multiclass.drawable(result.table)
         return macros("own_data.html").classes(result.table, drawn)
     groups, clusters = (result.data[name].value_counts().index for name in ("actual", "predicted"))
     table = result.data.groupby(["actual", "predicted"]).size().unstack(fill_value=0)
-    largest = table.loc[sorted(groups[:MOST_DRAWN]), sorted(clusters[:MOST_DRAWN])]
+    largest = table.loc[
+        sorted(groups[:MOST_DRAWN]), sorted(clusters[:MOST_DRAWN], key=_ten_after_nine)
+    ]
     return macros("own_data.html").clusters(largest, table.shape)
