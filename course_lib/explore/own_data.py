@@ -63,10 +63,10 @@ class OwnPredictions(Panel):
             "predicted": widgets.Dropdown(description="Predicted", layout={"max_width": "17em"}),
             "task": switch("Task", TASKS, "multi-class"),
             "positive": widgets.Dropdown(
-                description="Positive class", layout={"max_width": "19em"}
+                description="Positive class", layout={"max_width": "21.5em"}
             ),
             "threshold": widgets.FloatText(
-                0.5, description="Threshold", step=0.05, layout={"width": "12em"}
+                0.5, description="Threshold", step=0.05, layout={"width": "11em"}
             ),
             "page": switch("Show", views.PAGES, "Scores"),
         }
