@@ -64,7 +64,7 @@ def pairs(actual: Labels, predicted: Labels) -> Panel:
         seen = walk[: values["pair"]]
         tally = Counter(pair.cell for pair in seen)
         so_far = Confusion(*(tally[cell] for cell in CELLS), classes=PAIR_CLASSES)
-        names = binary.names_by_cell({pair.name: pair.cell for pair in seen})
+        names = binary.names_by_cell({pair.name: pair.cell for pair in seen}, letters=11)
         picture = views.picture(start, clusters, seen, arc=75)
         html = macros("pairs.html").walked(picture, seen[-1], so_far, names, len(walk) - len(seen))
         return Scene(so_far, html + note, {cell.upper(): tally[cell] for cell in CELLS})

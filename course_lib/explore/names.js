@@ -3,6 +3,8 @@
 if (!window.courseLibNames) {
   const set = (node, name, value) => node.getAttribute(name) === value || node.setAttribute(name, value);
   const describe = (panel) => {
+    // JupyterLab would take a menu's arrow keys, to move between cells.
+    for (const menu of panel.querySelectorAll("select")) set(menu, "data-lm-suppress-shortcuts", "true");
     for (const control of panel.querySelectorAll(".widget-slider, .widget-toggle-buttons")) {
       const name = control.querySelector("label")?.textContent.trim() ?? "";
       const readout = control.querySelector(".widget-readout");

@@ -1,6 +1,7 @@
 """The 2×2 table, and each score with the counts filled into its formula."""
 
 from collections.abc import Mapping, Sequence
+from textwrap import wrap
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -44,16 +45,15 @@ def scores(counts: Confusion, metrics: Sequence[str] = tuple(FORMULAS)) -> dict[
     return {name.replace("_", " ").replace("f1", "F1"): counts.score(name) for name in metrics}
 
 
-def names_by_cell(cell_of: Mapping[str, str], room: int = 27) -> dict[str, str]:
-    """Who is in each cell: as many names as fit in `room` letters, and a count of the rest."""
+def names_by_cell(cell_of: Mapping[str, str], letters: int = 9) -> dict[str, str]:
+    """Who is in each cell: the names that fit three lines of `letters`, and how many more."""
     lists = {}
     for cell in CELLS:
         names = [short(name, 12) for name, place in cell_of.items() if place == cell]
-        shown = len(names)
-        while len(" ".join(names[:shown])) > room - 6 * (shown < len(names)):
+        lists[cell], shown = " ".join(names), len(names)
+        while len(wrap(lists[cell], letters, break_long_words=False)) > 3:
             shown -= 1
-        more = [f"+{len(names) - shown}\xa0more"] if shown < len(names) else []
-        lists[cell] = " ".join([*names[:shown], *more])
+            lists[cell] = " ".join([*names[:shown], f"+{len(names) - shown}\xa0more"])
     return lists
 
 
