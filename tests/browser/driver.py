@@ -138,8 +138,7 @@ class Lab:
         self.page.wait_for_function("""() => {
             const outputs = [...jupyterapp.shell.currentWidget.content.model.cells]
                 .flatMap((cell) => cell.outputs?.toJSON() ?? []);
-            const widget = "application/vnd.jupyter.widget-view+json";
-            const live = outputs.filter((output) => output.data?.[widget]);
+            const live = outputs.filter(({data}) => data?.["text/html"]?.includes("still picture"));
             return document.querySelectorAll(".cl-panel .change").length >= live.length;
         }""")
 
