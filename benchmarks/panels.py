@@ -33,17 +33,18 @@ w.interact(_show, threshold=(0, 1, 0.01)).widget.add_class("interact");
 # Times the next key press until the frame after the new view, with its pictures decoded.
 STOPWATCH = """(box, selector) => {
     const shown = () => box.querySelector(selector);
-    const before = shown().innerHTML + shown().src;
+    const old = shown(), before = old.innerHTML;
     let pressed;
     addEventListener("keydown", (key) => (pressed = key.timeStamp), {capture: true, once: true});
-    window.painted = new Promise((done) => {
+    window.painted = new Promise((done, fail) => {
+        setTimeout(() => fail(new Error("The key changed nothing.")), 30000);
         const watch = new MutationObserver(async () => {
-            if (!shown() || shown().innerHTML + shown().src === before) return;
+            if (!shown() || (shown() === old && old.innerHTML === before)) return;
             watch.disconnect();
             await Promise.all([...box.querySelectorAll("img")].map((image) => image.decode()));
             requestAnimationFrame(() => setTimeout(() => done(performance.now() - pressed)));
         });
-        watch.observe(box, {subtree: true, childList: true});
+        watch.observe(box, {subtree: true, childList: true, characterData: true});
     });
 }"""
 # A slider goes on to its end before it turns, so that it meets values that are not cached.

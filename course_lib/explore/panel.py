@@ -15,7 +15,7 @@ from course_lib.views.portable import STYLESHEET, View
 Values = dict[str, Any]  # each control's value, by the control's name
 _HERE = Path(__file__).parent
 _STYLE = Markup('<style onload="{}">{}</style>').format(
-    (_HERE / "names.js").read_text(encoding="utf-8"),
+    "".join((_HERE / name).read_text(encoding="utf-8") for name in ("names.js", "patching.js")),
     Markup(STYLESHEET + (_HERE / "live.css").read_text(encoding="utf-8")),
 )
 

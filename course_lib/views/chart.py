@@ -91,7 +91,9 @@ class Chart:
 
 def picture(image: Image.Image, alt: str, ems: float) -> Markup:
     file = io.BytesIO()
-    image.convert("RGB").save(file, "png", compress_level=2)
+    # With 256 colours, a chart takes half the time to encode, and half the bytes.
+    paletted = image.convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)
+    paletted.save(file, "png", compress_level=2)
     # With its size stated, the image holds its place while it loads, and the page stays still.
     return Markup(
         '<img class="picture" alt="{}" width="{}" height="{}" style="width:{}em" decoding="sync" '

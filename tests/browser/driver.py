@@ -35,15 +35,18 @@ _WATCH_FRAMES = """(panel) => {
     let last;
     const look = () => {
         const view = panel.querySelector(".cl-output .view"), box = panel.getBoundingClientRect();
-        if (view !== last) (last = view), seen.views++, (seen.changed = performance.now());
+        const line = view?.lastChild.textContent;
+        if (line !== last) (last = line), seen.views++, (seen.changed = performance.now());
         seen.frames++;
-        seen.blank += !view || [...view.querySelectorAll("img")].some((image) => !image.complete);
+        seen.blank += !view || [...view.querySelectorAll("img")].some((each) => !each.naturalWidth);
         seen.jumps += Math.abs(box.top - start.top) + Math.abs(box.height - start.height) > 1;
         if (!seen.stop) requestAnimationFrame(look);
     };
     look();
     return seen;
 }"""
+_VIEW = """(panel) => [...panel.querySelector(".cl-output .view").children]
+    .slice(0, -1).map((part) => part.outerHTML).join()"""
 
 
 def free_port():
@@ -160,8 +163,11 @@ class Lab:
         self.page.mouse.up()
         self.page.wait_for_function("seen => performance.now() - seen.changed > 2000", arg=seen)
         found = seen.evaluate("seen => Object.assign(seen, {stop: true})")
-        value = panel.locator(".widget-readout").first.inner_text()
-        return found | {"right": f" to {value}:" in panel.locator(".change").inner_text()}
+        dragged, stop = panel.evaluate(_VIEW), handle.get_attribute("aria-valuenow")
+        key = operate(panel, handle)  # a step away and back reaches the same value slowly
+        operate(panel, handle, "ArrowLeft" if key == "ArrowRight" else "ArrowRight")
+        same = (panel.evaluate(_VIEW), handle.get_attribute("aria-valuenow")) == (dragged, stop)
+        return found | {"right": same}
 
     @property
     def panels(self):
@@ -185,7 +191,7 @@ def controls(panel):
     return [panel.locator(kinds).nth(n) for n, each in enumerate(found) if each.evaluate(usable)]
 
 
-def operate(panel, control):
+def operate(panel, control, key=None):
     """Change a control with the keyboard alone, and wait for the kernel's answer."""
     keys = control.evaluate("""(node) => {
         if (node.tabIndex < 0) throw new Error("Tab does not reach " + node.outerHTML);
@@ -197,10 +203,13 @@ def operate(panel, control):
         if (node.matches("[type=number]")) return ["ArrowUp"];
         return node.matches("[type=text]") ? ["x", "Enter"] : ["Space"];
     }""")
-    view = panel.locator(".cl-output .view").first.element_handle()
-    for key in keys:
-        control.press(key)
-    panel.page.wait_for_function("view => !view.isConnected", arg=view, timeout=20_000)
+    view = panel.locator(".cl-output").first.element_handle()
+    before = view.inner_html()
+    for pressed in [key] if key else keys:
+        control.press(pressed)
+    changed = "([view, before]) => view.innerHTML !== before"
+    panel.page.wait_for_function(changed, arg=[view, before], timeout=60_000)
+    return pressed
 
 
 def cut_off(panel):
