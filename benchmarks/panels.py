@@ -98,7 +98,7 @@ def main(wanted: tuple[str, ...] = ("",)) -> None:
             bare = lab.page.locator(".bare"), ".widget-html-content"
             for panel in lab.panels:
                 title = panel.locator(".title").first.inner_text()
-                kind, most = ("chart", 2.5) if panel.locator("img").count() else ("table", 1.4)
+                kind, most = ("chart", 2.5) if panel.locator("img, image").count() else ("table", 1.4)
                 ours, floor = in_turns((panel, ".change"), bare)
                 ratio = against(ours / floor, most=most)
                 row(

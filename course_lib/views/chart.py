@@ -74,13 +74,15 @@ class Chart:
         self._moving.append(artist)
         return artist
 
-    def html(self, alt: str = "") -> Markup:
+    def image(self) -> Image.Image:
         self._canvas.restore_region(self._background)
         for artist in self._moving:
             self.figure.draw_artist(artist)
         pixels = self._canvas.buffer_rgba()
-        image = Image.frombuffer("RGBA", (pixels.shape[1], pixels.shape[0]), pixels)
-        return picture(image, alt or self.alt, self._size[0])
+        return Image.frombuffer("RGBA", (pixels.shape[1], pixels.shape[0]), pixels)
+
+    def html(self, alt: str = "") -> Markup:
+        return picture(self.image(), alt or self.alt, self._size[0])
 
     def _repr_html_(self) -> str:
         return View(self.html())._repr_html_()
@@ -89,16 +91,22 @@ class Chart:
         return f"[{self.alt}]"
 
 
-def picture(image: Image.Image, alt: str, ems: float) -> Markup:
+def data_uri(image: Image.Image) -> Markup:
     file = io.BytesIO()
     # With 256 colours, a chart takes half the time to encode, and half the bytes.
     paletted = image.convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)
+    # Averaging leaves the white a little grey, which would show as a box on the page.
+    paletted.putpalette([255 if level > 252 else level for level in paletted.getpalette() or []])
     paletted.save(file, "png", compress_level=2)
+    return Markup(f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}")
+
+
+def picture(image: Image.Image, alt: str, ems: float) -> Markup:
     # With its size stated, the image holds its place while it loads, and the page stays still.
     return Markup(
         '<img class="picture" alt="{}" width="{}" height="{}" style="width:{}em" decoding="sync" '
-        'src="data:image/png;base64,{}">'
-    ).format(alt, *image.size, ems, Markup(base64.b64encode(file.getvalue()).decode()))
+        'src="{}">'
+    ).format(alt, *image.size, ems, data_uri(image))
 
 
 def class_style(place: int) -> dict[str, Any]:
