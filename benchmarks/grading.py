@@ -15,6 +15,7 @@ from tempfile import TemporaryDirectory
 import nbformat
 from nbclient import NotebookClient
 
+from benchmarks.report import against, header, row
 from course_lib.notebook_files import NOTEBOOKS
 
 CLASS_SIZES = (30, 300)
@@ -53,8 +54,7 @@ def grade(folder: Path, size: int) -> None:
 
 
 def main() -> None:
-    print("| Submissions | Executing, CPU s each | `course grade`, CPU s each | Ratio | Target |")
-    print("|---:|---:|---:|---:|---:|")
+    header("Submissions", "Executing, CPU s each", "`course grade`, CPU s each", "Ratio")
     with TemporaryDirectory() as scratch:
         for size in CLASS_SIZES:
             folder = Path(scratch, f"class{size}")
@@ -63,9 +63,4 @@ def main() -> None:
             before = cpu_seconds(execute, sample)
             grading = cpu_seconds(grade, folder, size) / size
             baseline = (before + cpu_seconds(execute, sample)) / (2 * len(sample))
-            ratio = grading / baseline
-            print(f"| {size} | {baseline:.2f} | {grading:.2f} | {ratio:.2f}× | ≤ {TARGET}× |")
-
-
-if __name__ == "__main__":
-    main()
+            row(size, f"{baseline:.2f}", f"{grading:.2f}", against(grading / baseline, most=TARGET))

@@ -13,7 +13,7 @@ import nbformat
 
 from benchmarks.report import against, header, row
 from course_lib.notebook_files import lessons, read_lesson
-from tests.browser.driver import jupyterlab
+from tests.browser.driver import controls, jupyterlab, operate
 
 PRESSES = 40
 BARE_SLIDER = """
@@ -58,22 +58,37 @@ NEXT_KEY = """(node) => {
 }"""
 
 
+def press(box, view: str, control, key: str) -> float:
+    control.focus()
+    box.evaluate(STOPWATCH, view)
+    box.page.wait_for_timeout(random.uniform(100, 134))  # any phase of the 60 Hz frames
+    box.page.keyboard.press(key)
+    return box.page.evaluate("painted")
+
+
 def presses(box, view: str, count: int) -> list[float]:
     """Milliseconds for each press. The panel's sliders share them, or else its other controls."""
-    kinds = (".noUi-target:not([disabled]) .noUi-handle", "input[type=number], select")
-    controls = next((found for kind in kinds if (found := box.locator(kind).all())), [])
+    kinds = (".noUi-target:not([disabled]) .noUi-handle", "input[type=number]:enabled", "select")
+    movers = next((found for kind in kinds if (found := box.locator(kind).all())), [])
     box.evaluate("box => box.scrollIntoView({block: 'center'})")
     times = []
-    for press in range(count):
+    for number in range(count):
         toggle = box.locator(".widget-toggle-button:not(.mod-active)").first
-        control = controls[press * len(controls) // count] if controls else toggle
-        key = control.evaluate(NEXT_KEY) if controls else "Enter"
-        control.focus()
-        box.evaluate(STOPWATCH, view)
-        box.page.wait_for_timeout(random.uniform(100, 134))  # any phase of the 60 Hz frames
-        box.page.keyboard.press(key)
-        times.append(box.page.evaluate("painted"))
+        control = movers[number * len(movers) // count] if movers else toggle
+        times.append(press(box, view, control, control.evaluate(NEXT_KEY) if movers else "Enter"))
     return times
+
+
+def slowest_switch(panel) -> str:
+    """A switch or a menu may train or resample something the first time that it is used."""
+    times = []
+    for control in controls(panel):
+        if control.evaluate("node => node.matches('select, .widget-toggle-button')"):
+            menu = control.evaluate("node => node.matches('select')")
+            key = control.evaluate(NEXT_KEY) if menu else "Enter"
+            times.append(press(panel, ".view", control, key))
+            operate(panel, panel.get_by_role("button", name="Reset"))
+    return f"{max(times):,.0f}" if times else "none"
 
 
 def in_turns(*contenders) -> list[float]:
@@ -85,7 +100,7 @@ def in_turns(*contenders) -> list[float]:
 
 
 def main(wanted: tuple[str, ...] = ("",)) -> None:
-    header("Lesson and panel", "Kind", "ms", "Bare slider, ms", "Ratio", "Fast drag")
+    header("Lesson and panel", "Kind", "ms", "Bare, ms", "Ratio", "Fast drag", "Slowest switch, ms")
     with TemporaryDirectory() as folder, jupyterlab(folder) as lab:
         versus = ""
         for path in (path for path in lessons() if path.name.startswith(wanted)):
@@ -98,7 +113,12 @@ def main(wanted: tuple[str, ...] = ("",)) -> None:
             bare = lab.page.locator(".bare"), ".widget-html-content"
             for panel in lab.panels:
                 title = panel.locator(".title").first.inner_text()
-                kind, most = ("chart", 2.5) if panel.locator("img, image").count() else ("table", 1.4)
+                kind, most = (
+                    ("chart", 2.5) if panel.locator("img, image").count() else ("table", 1.4)
+                )
+                switch = slowest_switch(panel)
+                if number == 10:  # its threshold is hidden until the predictions are scores
+                    operate(panel, panel.get_by_role("button", name="Binary sample"))
                 ours, floor = in_turns((panel, ".change"), bare)
                 ratio = against(ours / floor, most=most)
                 row(
@@ -108,6 +128,7 @@ def main(wanted: tuple[str, ...] = ("",)) -> None:
                     f"{floor:.0f}",
                     ratio,
                     drag(lab, panel),
+                    switch,
                 )
             if number == 1:
                 usual = lab.page.locator(".interact"), "img"

@@ -4,7 +4,6 @@ from course_lib.datasets.lecture import (
     breast_study,
     five_cells,
     four_people,
-    six_class_labels,
     six_classes,
     six_people,
 )
@@ -23,7 +22,6 @@ __all__ = [
     "five_cells",
     "four_people",
     "pbmc",
-    "six_class_labels",
     "six_classes",
     "six_people",
 ]

@@ -1,6 +1,5 @@
 """The lecture's worked examples."""
 
-import numpy as np
 import pandas as pd
 
 
@@ -34,22 +33,6 @@ def six_classes() -> pd.DataFrame:
         {"accuracy": [0.9, 0.95, 0.85, 0.8, 0.7, 0.2], "cells": [150, 50, 100, 40, 20, 10]},
         index=pd.RangeIndex(1, 7, name="class"),
     )
-
-
-def six_class_labels() -> pd.DataFrame:
-    """370 cells that fit `six_classes` to the nearest cell. Where the errors go is made up."""
-    counts = np.array(
-        [
-            [135, 5, 8, 2, 0, 0],
-            [2, 47, 1, 0, 0, 0],
-            [10, 2, 85, 2, 1, 0],
-            [3, 0, 3, 32, 2, 0],
-            [2, 0, 1, 2, 14, 1],
-            [5, 0, 1, 0, 2, 2],
-        ]
-    )
-    actual, predicted = np.indices(counts.shape).reshape(2, -1).repeat(counts.ravel(), axis=1) + 1
-    return pd.DataFrame({"actual": actual, "predicted": predicted})
 
 
 def five_cells() -> pd.DataFrame:

@@ -1,7 +1,7 @@
 """A user's file as the panel holds it: first guesses at its columns, and their evaluation."""
 
 import re
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from typing import Any
 
 import pandas as pd
@@ -66,6 +66,7 @@ class Columns:
             self.data.attrs.pop("notes"),
             file.sample_names if named else None,
         )
+        self._auc = cache(partial(evaluation.auc, self.data))
         self.evaluate = lru_cache(maxsize=16)(self._evaluate)
 
     @cached_property
@@ -107,7 +108,7 @@ class Columns:
     def _evaluate(self, task: str, positive: Any, threshold: float) -> evaluation.Evaluation:
         name = self.source.options["predicted"]
         if task == "binary" and self.scored:
-            return evaluation.binary(self.data, positive, threshold)
+            return evaluation.binary(self.data, positive, threshold, self._auc(positive))
         if self._fractions:
             raise ValueError(f"{name!r} holds scores, not labels. Set the task to Binary.")
         refuse_too_many_classes(len(self._guesses))

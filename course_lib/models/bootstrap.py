@@ -1,6 +1,7 @@
 """How far would a score move on another test set of the same size?"""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from numbers import Real
 from typing import Any
@@ -49,17 +50,31 @@ def resample_counts(
     """
     if not (isinstance(level, Real) and 0 < level < 1):
         raise ValueError(f"level must lie between 0 and 1, such as 0.95, not {level!r}.")
+    estimate = score(counts)
+    values = [score(drawn) for drawn in redraws(counts, resamples, seed, size)]
+    return interval_from(metric, estimate, values, level)
+
+
+def redraws(
+    counts: np.ndarray, resamples: int = 1000, seed: int = 0, size: int | None = None
+) -> Iterator[np.ndarray]:
+    """The table of each resample in turn. One array is used for them all."""
     random = np.random.RandomState(whole_number(seed, "seed", least=0))
-    estimate, n, filled = float(score(counts)), counts.sum(), counts.nonzero()
+    n, filled = counts.sum(), counts.nonzero()
     shares, drawn = counts[filled] / n, np.zeros_like(counts)
-    values = np.empty(whole_number(resamples, "resamples"))
-    for number in range(resamples):
+    for _ in range(whole_number(resamples, "resamples")):
         drawn[filled] = random.multinomial(size or n, shares)
-        values[number] = score(drawn)
+        yield drawn
+
+
+def interval_from(
+    metric: str, estimate: float, scores: list[float], level: float = 0.95
+) -> Interval:
+    values = np.array(scores, dtype=float)
     defined = values[~np.isnan(values)]
     tails = [(1 - level) / 2, (1 + level) / 2]
     low, high = np.quantile(defined, tails) if len(defined) else (math.nan, math.nan)
-    return Interval(metric, estimate, float(low), float(high), level, values)
+    return Interval(metric, float(estimate), float(low), float(high), level, values)
 
 
 def bootstrap(

@@ -9,8 +9,8 @@ import pandas as pd
 from course_lib.metrics.binary import METRICS, Confusion, count
 from course_lib.metrics.multiclass import MulticlassConfusion, multiclass_confusion
 from course_lib.metrics.pairs import adjusted_rand, chance_rand, pair_confusion
-from course_lib.metrics.roc import Roc, roc
-from course_lib.models.bootstrap import Interval, bootstrap, resample_counts
+from course_lib.metrics.roc import roc
+from course_lib.models.bootstrap import Interval, bootstrap, interval_from, redraws, resample_counts
 
 # Past these an interval would take many seconds, so the score is given without one.
 MOST_RESAMPLED_CLASSES = 40
@@ -34,8 +34,13 @@ class Evaluation:
     threshold: float | None = None  # where the predictions are scores
 
 
-def binary(data: pd.DataFrame, positive: Any, threshold: float | None = None) -> Evaluation:
-    """`positive` against every other class. With a threshold, the predictions are scores."""
+def binary(
+    data: pd.DataFrame, positive: Any, threshold: float | None = None, area: Score | None = None
+) -> Evaluation:
+    """`positive` against every other class. With a threshold, the predictions are scores.
+
+    Their `auc` is the same at every threshold, so a caller who has it can pass it as `area`.
+    """
     others = [label for label in data.actual.unique() if label != positive]
     classes = str(positive), str(others[0]) if len(others) == 1 else "the rest"
     is_positive = (data.actual == positive).to_numpy()
@@ -44,22 +49,25 @@ def binary(data: pd.DataFrame, positive: Any, threshold: float | None = None) ->
     else:
         called = (data.predicted.astype(float) >= threshold).to_numpy()
     table = count(is_positive, called, classes)
-    scores = {
-        name.replace("_", " "): Score(
-            table.score(name), table.baseline.score(name), bootstrap(is_positive, called, name)
-        )
-        for name in METRICS
-    }
+    # One set of resamples serves all six scores, so that a threshold can be moved live.
+    redrawn = [Confusion(*counts.tolist()) for counts in redraws(np.array(table.counts))]
+    scores = {}
+    for metric in METRICS:
+        name, value = metric.replace("_", " "), table.score(metric)
+        interval = interval_from(name, value, [getattr(each, metric) for each in redrawn])
+        scores[name] = Score(value, table.baseline.score(metric), interval)
     wrong = is_positive != called
     mistakes = data[wrong].assign(kind=np.where(called[wrong], "FP", "FN"))
     if threshold is not None:
-        scores["auc"] = _auc(roc(is_positive, data.predicted.astype(float)))
+        scores["auc"] = area or auc(data, positive)
         margin = (mistakes.predicted.astype(float) - threshold).abs().to_numpy()
         mistakes = mistakes.iloc[np.argsort(-margin, kind="stable")]
     return Evaluation("binary", data, table, scores, mistakes, positive, threshold)
 
 
-def _auc(curve: Roc) -> Score:
+def auc(data: pd.DataFrame, positive: Any) -> Score:
+    curve = roc((data.actual == positive).to_numpy(), data.predicted.astype(float))
+
     def redrawn(counts: np.ndarray) -> float:
         tp, fp = counts.cumsum(axis=1)
         return replace(curve, tp=tp, fp=fp).auc

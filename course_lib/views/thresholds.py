@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from course_lib.metrics.roc import Roc
 from course_lib.views.chart import FAINT, INK, Chart, data_uri
-from course_lib.views.templating import COLOURS, macros, number, short
+from course_lib.views.templating import macros, number, short
 
 BINS = 25
 MOST_CORNERS = 2_000  # of a curve: more than the picture has pixels for

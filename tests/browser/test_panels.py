@@ -8,6 +8,7 @@ from axe_playwright_python.sync_playwright import Axe
 from course_lib.notebook_files import lessons
 from tests.browser.driver import controls, cut_off, jupyterlab, operate
 
+SLIDER_VALUES = ("now", "min", "max")
 LAB_CHROME = 130  # the menu, tabs, toolbar and status bar take this much of the screen's height
 
 
@@ -28,6 +29,12 @@ def serious_faults(page):
         if fault["impact"] in ("serious", "critical")
         for node in fault["nodes"]
     ]
+
+
+def far_end(control):
+    """The key that takes a long slider to the end that it is further from."""
+    now, low, high = (float(control.get_attribute(f"aria-value{n}") or 0) for n in SLIDER_VALUES)
+    return [] if high - low in (0, 1, 2) else ["Home" if now - low > high - now else "End"]
 
 
 def test_editing_a_prediction_changes_the_metrics_on_the_page(lab):
@@ -63,10 +70,11 @@ def test_a_lesson_reads_unrun_and_its_panels_work_for_everyone(lab, path):
             assert '"' in name, f"{title}: {name} has no name"
             if 'button "Reset"' in name:
                 continue
-            operate(panel, control)
-            if abs(panel.bounding_box()["height"] - height) > 1:
-                faults.append((title, name, "changed the panel's height"))
-            faults += [(title, name, "cut off", part) for part in cut_off(panel)]
+            for key in (None, *far_end(control)):
+                operate(panel, control, key)
+                if abs(panel.bounding_box()["height"] - height) > 1:
+                    faults.append((title, name, key, "changed the panel's height"))
+                faults += [(title, name, key, "cut off", part) for part in cut_off(panel)]
             operate(panel, panel.get_by_role("button", name="Reset"))
     for theme in ("Dark", "Light"):
         lab.theme(theme)

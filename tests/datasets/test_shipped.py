@@ -26,11 +26,8 @@ def test_the_lectures_tables():
     assert metrics.rand_score(five.actual, five.predicted) == 0.6
 
 
-def test_the_six_classes_as_rates_and_as_labels_agree():
-    rates, labels = cl.datasets.six_classes(), cl.datasets.six_class_labels()
-    matrix = metrics.confusion_matrix(labels.actual, labels.predicted)
-    assert matrix.sum(axis=1).tolist() == rates.cells.tolist()
-    assert np.abs(matrix.diagonal() - rates.accuracy * rates.cells).max() <= 0.5
+def test_the_six_classes_give_the_lectures_averages():
+    rates = cl.datasets.six_classes()
     assert round(rates.accuracy.mean(), 2) == 0.73
     assert round(np.average(rates.accuracy, weights=rates.cells), 2) == 0.85
 
