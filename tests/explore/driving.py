@@ -29,6 +29,8 @@ def check(panel):
     assert (panel.result is None) == (refusal is not None), panel.values
     if refusal:
         assert re.fullmatch(r"\S+( \S+){2,}[.?]", refusal.text), refusal.text
+    for code in shown.select(".code"):  # where np.nan belongs
+        code.decompose()
     assert not re.search(r"\b(nan|inf)\b|np\.\w+\(|<function", shown.text), panel.values
     assert all(image.get("alt") for image in shown.select("img"))
     assert all(drawing.get("aria-label") for drawing in shown.select("svg"))

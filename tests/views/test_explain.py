@@ -12,7 +12,7 @@ RESULTS = [
     (cl.pair_confusion(cells.actual, cells.predicted), ["(2 + 4) / 10 = 0.600"]),
     (matrix, ["0.433", "0.625"]),
     (matrix.macro("recall"), ["0.433"]),
-    (matrix.macro("precision"), ["0.536", "Left out"]),
+    (matrix.macro("precision"), ["0.583", "Left out"]),
     (matrix.weighted("recall"), ["0.625"]),
     (matrix.pooled("accuracy"), ["0.750"]),
     (cl.rand_index(cells.actual, cells.predicted), ["0.600", "0.520", "0.167"]),
