@@ -15,7 +15,7 @@ from benchmarks.report import against, header, row
 from course_lib.notebook_files import lessons, read_lesson
 from tests.browser.driver import controls, jupyterlab, operate
 
-PRESSES = 40
+TURNS, PRESSES_A_TURN = 6, 10
 BARE_SLIDER = """
 import ipywidgets as w
 _slider, _number = w.IntSlider(50), w.HTML("50")
@@ -93,9 +93,9 @@ def slowest_switch(panel) -> str:
 
 def in_turns(*contenders) -> list[float]:
     times = [[] for _ in contenders]
-    for _ in range(2):
+    for _ in range(TURNS):
         for (box, view), taken in zip(contenders, times, strict=True):
-            taken += presses(box, view, PRESSES // 2)
+            taken += presses(box, view, PRESSES_A_TURN)
     return [median(taken) for taken in times]
 
 

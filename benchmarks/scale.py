@@ -24,7 +24,7 @@ def main() -> None:
     blood = cl.datasets.pbmc()
     for copies in (1, 10):  # made-up cells: the real ones repeated, with noise
         X, y = np.tile(blood.X, (copies, 1)), np.tile(blood.y, copies)
-        X += np.random.RandomState(0).normal(0, 0.1, X.shape)
+        X = X + np.random.RandomState(0).normal(0, 0.1, X.shape)
         cells = f"{len(X):,} cells"
         measure(f"`choose_k`, z-scored, {cells}", partial(cl.choose_k, X, y, scaling="zscore"))
         measure(f"`cross_validate`, KNN, {cells}", partial(cl.cross_validate, cl.KNN(k=5), X, y))

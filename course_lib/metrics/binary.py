@@ -34,6 +34,8 @@ class Confusion:
     def __post_init__(self) -> None:
         for cell in CELLS:
             count = getattr(self, cell)
+            if type(count) is int and count >= 0:  # the usual case, which resampling meets often
+                continue
             if not (isinstance(count, Real) and float(count) >= 0 and float(count).is_integer()):
                 raise ValueError(f"{cell} is a count: a whole number, 0 or more, not {count!r}.")
             object.__setattr__(self, cell, int(getattr(self, cell)))  # Python's ints never overflow

@@ -62,9 +62,11 @@ def redraws(
     random = np.random.RandomState(whole_number(seed, "seed", least=0))
     n, filled = counts.sum(), counts.nonzero()
     shares, drawn = counts[filled] / n, np.zeros_like(counts)
-    for _ in range(whole_number(resamples, "resamples")):
-        drawn[filled] = random.multinomial(size or n, shares)
-        yield drawn
+    batch = 1 + 10_000 // len(shares)  # many at a time is quicker, and gives the same draws
+    for done in range(0, whole_number(resamples, "resamples"), batch):
+        for cells in random.multinomial(size or n, shares, min(batch, resamples - done)):
+            drawn[filled] = cells
+            yield drawn
 
 
 def interval_from(
