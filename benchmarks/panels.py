@@ -132,9 +132,12 @@ def main(wanted: tuple[str, ...] = ("",)) -> None:
                 )
             if number == 1:
                 usual = lab.page.locator(".interact"), "img"
-                ours, theirs = in_turns((lab.panels[-1], ".change"), usual)
-                versus = f"\nThreshold panel {ours:.0f} ms, `interact` {theirs:.0f} ms: "
-                versus += f"{against(theirs / ours, least=4)} faster."
+                ours, theirs, floor = in_turns((lab.panels[-1], ".change"), usual, bare)
+                versus = (
+                    f"\nThreshold panel {ours:.0f} ms, `interact` {theirs:.0f} ms: "
+                    f"{against(theirs / ours, least=4)} faster. "
+                    f"The bare slider, at {floor:.0f} ms, is {theirs / floor:.2f}× faster."
+                )
         print(versus)
 
 
