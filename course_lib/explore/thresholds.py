@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 from course_lib.explore.controls import slider
@@ -24,11 +25,18 @@ def threshold(
     middle = round((low + high) / 2, decimals)
     control = slider("Threshold", middle, low, high, 10.0**-decimals, f".{max(decimals, 0)}f")
 
-    def show(values: Values) -> Scene:
-        cut = round(values["threshold"], decimals)  # a slider can send 0.30000000000000004
+    @cache
+    def scene(cut: float) -> Scene:
         counts = curve.at(cut)
         html = chart.html(cut) + binary.brief(counts, SHOWN)
         return Scene(counts, html, binary.scores(counts, SHOWN))
+
+    def show(values: Values) -> Scene:
+        return scene(round(values["threshold"], decimals))  # a slider can send 0.30000000000000004
+
+    if (low, high) == (0, 1):  # few enough stops to draw now, so that a move is only a look-up
+        for hundredths in range(101):
+            scene(hundredths / 100)
 
     title = f"Call it “{curve.classes[0]}” at or above the threshold"
     return Panel(title, {"threshold": control}, show)

@@ -70,7 +70,7 @@ def redraws(
 
 
 def interval_from(
-    metric: str, estimate: float, scores: list[float], level: float = 0.95
+    metric: str, estimate: float, scores: list[float] | np.ndarray, level: float = 0.95
 ) -> Interval:
     values = np.array(scores, dtype=float)
     defined = values[~np.isnan(values)]

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from course_lib.metrics.binary import METRICS, Confusion, count
+from course_lib.metrics.binary import Confusion, count
 from course_lib.metrics.multiclass import MulticlassConfusion, multiclass_confusion
 from course_lib.metrics.pairs import adjusted_rand, chance_rand, pair_confusion
 from course_lib.metrics.roc import roc
@@ -49,12 +49,10 @@ def binary(
     else:
         called = (data.predicted.astype(float) >= threshold).to_numpy()
     table = count(is_positive, called, classes)
-    # One set of resamples serves all six scores, so that a threshold can be moved live.
-    redrawn = [Confusion(*counts.tolist()) for counts in redraws(np.array(table.counts))]
     scores = {}
-    for metric in METRICS:
+    for metric, redrawn in _redrawn_scores(table).items():
         name, value = metric.replace("_", " "), table.score(metric)
-        interval = interval_from(name, value, [getattr(each, metric) for each in redrawn])
+        interval = interval_from(name, value, redrawn)
         scores[name] = Score(value, table.baseline.score(metric), interval)
     wrong = is_positive != called
     mistakes = data[wrong].assign(kind=np.where(called[wrong], "FP", "FN"))
@@ -63,6 +61,21 @@ def binary(
         margin = (mistakes.predicted.astype(float) - threshold).abs().to_numpy()
         mistakes = mistakes.iloc[np.argsort(-margin, kind="stable")]
     return Evaluation("binary", data, table, scores, mistakes, positive, threshold)
+
+
+def _redrawn_scores(table: Confusion) -> dict[str, np.ndarray]:
+    """All six scores of every resample at once, so that a threshold can be moved live."""
+    tp, fn, fp, tn = np.transpose([each.tolist() for each in redraws(np.array(table.counts))])
+    with np.errstate(invalid="ignore"):  # 0/0 is NaN here too
+        recall, specificity = tp / (tp + fn), tn / (tn + fp)
+        return {
+            "accuracy": (tp + tn) / table.total,
+            "precision": tp / (tp + fp),
+            "recall": recall,
+            "f1": 2 * tp / (2 * tp + fp + fn),
+            "specificity": specificity,
+            "balanced_accuracy": (recall + specificity) / 2,
+        }
 
 
 def auc(data: pd.DataFrame, positive: Any) -> Score:

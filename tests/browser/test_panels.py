@@ -37,6 +37,11 @@ def far_end(control):
     return [] if high - low in (0, 1, 2) else ["Home" if now - low > high - now else "End"]
 
 
+def is_at(slider, end):
+    limit = "aria-valuemin" if end == "Home" else "aria-valuemax"
+    return slider.get_attribute("aria-valuenow") == slider.get_attribute(limit)
+
+
 def test_editing_a_prediction_changes_the_metrics_on_the_page(lab):
     lab.open("01_binary_metrics.ipynb")
     lab.run_all()
@@ -76,6 +81,12 @@ def test_a_lesson_reads_unrun_and_its_panels_work_for_everyone(lab, path):
                     faults.append((title, name, key, "changed the panel's height"))
                 faults += [(title, name, key, "cut off", part) for part in cut_off(panel)]
             operate(panel, panel.get_by_role("button", name="Reset"))
+        for end in ("Home", "End"):  # several long numbers at once may wrap a line
+            for slider in panel.locator(".noUi-target:not([disabled]) .noUi-handle").all():
+                if far_end(slider) and slider.is_visible() and not is_at(slider, end):
+                    operate(panel, slider, end)
+            if abs(panel.bounding_box()["height"] - height) > 1:
+                faults.append((title, "every slider", end, "changed the panel's height"))
     for theme in ("Dark", "Light"):
         lab.theme(theme)
         faults += serious_faults(page)
