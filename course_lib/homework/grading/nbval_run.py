@@ -26,7 +26,7 @@ class _KernelLost(Exception):
     """The kernel is dead, or has to be."""
 
 
-@dataclass
+@dataclass(eq=False)  # pytest 8 keeps its plugins in a set
 class Run:
     """A pytest plugin that watches each cell and records what became of it."""
 
