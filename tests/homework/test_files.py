@@ -95,6 +95,7 @@ def test_a_bare_list_keeps_its_first_id(tmp_path, ids):
     [
         ("007,Ada\n008,Bo", "Which column holds the IDs"),
         ("id\n1.15501E+09", "rounded the ID in row 2"),
+        ("Full name\nAda\nBo", "Which column holds the IDs"),
         ("id\n", "no students"),
     ],
 )

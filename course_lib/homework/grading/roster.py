@@ -45,7 +45,7 @@ def _id_cells(table: Table) -> dict[int, str]:
         if table.find(heading):
             return table.column(heading).to_dict()
     first, *others = table.cells.columns
-    if others:
+    if others or re.search(r"\bnames?\b", first, re.IGNORECASE):
         raise ValueError(
             f"Which column holds the IDs? Row {table.header_row} has "
             f"{', '.join(map(repr, table.cells.columns[:10]))}. Head one column 'student id'."
