@@ -108,7 +108,9 @@ class Columns:
     def _evaluate(self, task: str, positive: Any, threshold: float) -> evaluation.Evaluation:
         name = self.source.options["predicted"]
         if task == "binary" and self.scored:
-            return evaluation.binary(self.data, positive, threshold, self._auc(positive))
+            result = evaluation.binary(self.data, positive, threshold)
+            result.scores["auc"] = self._auc(positive)
+            return result
         if self._fractions:
             raise ValueError(f"{name!r} holds scores, not labels. Set the task to Binary.")
         refuse_too_many_classes(len(self._guesses))

@@ -34,13 +34,8 @@ class Evaluation:
     threshold: float | None = None  # where the predictions are scores
 
 
-def binary(
-    data: pd.DataFrame, positive: Any, threshold: float | None = None, area: Score | None = None
-) -> Evaluation:
-    """`positive` against every other class. With a threshold, the predictions are scores.
-
-    Their `auc` is the same at every threshold, so a caller who has it can pass it as `area`.
-    """
+def binary(data: pd.DataFrame, positive: Any, threshold: float | None = None) -> Evaluation:
+    """`positive` against every other class. With a threshold, the predictions are scores."""
     others = [label for label in data.actual.unique() if label != positive]
     classes = str(positive), str(others[0]) if len(others) == 1 else "the rest"
     is_positive = (data.actual == positive).to_numpy()
@@ -57,7 +52,6 @@ def binary(
     wrong = is_positive != called
     mistakes = data[wrong].assign(kind=np.where(called[wrong], "FP", "FN"))
     if threshold is not None:
-        scores["auc"] = area or auc(data, positive)
         margin = (mistakes.predicted.astype(float) - threshold).abs().to_numpy()
         mistakes = mistakes.iloc[np.argsort(-margin, kind="stable")]
     return Evaluation("binary", data, table, scores, mistakes, positive, threshold)
@@ -79,6 +73,7 @@ def _redrawn_scores(table: Confusion) -> dict[str, np.ndarray]:
 
 
 def auc(data: pd.DataFrame, positive: Any) -> Score:
+    """Kept apart from `binary`, as it is the same at every threshold."""
     curve = roc((data.actual == positive).to_numpy(), data.predicted.astype(float))
 
     def redrawn(counts: np.ndarray) -> float:
