@@ -29,7 +29,7 @@ def rename(actual: Labels, predicted: Labels) -> Panel:
     clusters = sorted({sample.cluster for sample in start})
     names = sorted({*clusters, *(sample.group for sample in start)})
     controls = {
-        name: switch(f"Cluster {short(name, 10)} is called", names, name) for name in clusters
+        name: switch(f"Name of cluster {short(name, 10)}", names, name) for name in clusters
     }
     pair_counts = _pair_counts(start)
 
