@@ -16,7 +16,7 @@ import nbformat
 from nbclient import NotebookClient
 
 from benchmarks.report import against, header, row
-from course_lib.notebook_files import NOTEBOOKS
+from course_lib.tools.notebook_files import NOTEBOOKS
 
 CLASS_SIZES = (30, 300)
 BASELINE_RUNS = 10
@@ -47,7 +47,7 @@ def execute(paths: list[Path]) -> None:
 def grade(folder: Path, size: int) -> None:
     out = folder.with_suffix(".csv")
     options = ["--homework", "hw1", "--out", str(out), "--jobs", "2"]
-    command = [sys.executable, "-m", "course_lib.cli", "grade", str(folder), *options]
+    command = [sys.executable, "-m", "course_lib.tools.cli", "grade", str(folder), *options]
     subprocess.run(command, check=True, capture_output=True)
     if out.read_text(encoding="utf-8").count(",ok,19,19,") != size:
         raise RuntimeError("Some right notebooks did not get full marks.")

@@ -10,7 +10,7 @@ from pathlib import Path
 from nbclient import NotebookClient
 
 from benchmarks.report import against, header, medians, row
-from course_lib.notebook_files import lessons, read_lesson
+from course_lib.tools.notebook_files import lessons, read_lesson
 
 
 def run(path: Path) -> None:

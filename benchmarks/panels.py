@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 import nbformat
 
 from benchmarks.report import against, header, row
-from course_lib.notebook_files import lessons, read_lesson
+from course_lib.tools.notebook_files import lessons, read_lesson
 from tests.browser.driver import SLIDERS, jupyterlab, operate
 
 TURNS, PRESSES_A_TURN = 2, 7
@@ -26,7 +26,7 @@ w.VBox([_slider, _number]).add_class("bare")
 # A page drops the frames that it holds when it hears that a panel is not pure.
 FORESIGHT = """
 import gc
-from course_lib.explore.panel import Panel
+from course_lib.explore.kit.panel import Panel
 _panels = [each for each in gc.get_objects() if isinstance(each, Panel) and each.pure]
 def _foresight(allowed):
     for panel in _panels:

@@ -16,8 +16,8 @@ import nbformat
 from benchmarks.asked_steps import STEPS, replay
 from benchmarks.panels import BARE_SLIDER, in_turns
 from benchmarks.report import against, header, row
-from course_lib.notebook_files import KERNEL, NOTEBOOKS
-from course_lib.publishing.site import write_site
+from course_lib.tools.notebook_files import KERNEL, NOTEBOOKS
+from course_lib.tools.site.export import write_site
 from tests.browser.driver import PROJECTOR, chromium, jupyterlab
 
 

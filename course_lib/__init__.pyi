@@ -1,8 +1,10 @@
 from . import datasets as datasets
 from . import explore as explore
-from .datasets.expression import read_expression as read_expression
-from .datasets.predictions import read_predictions as read_predictions
+from .explore.explain import explain as explain
 from .explore.explorer import Explorer as Explorer
+from .explore.kit.chart import Chart as Chart
+from .files.expression import read_expression as read_expression
+from .files.predictions import read_predictions as read_predictions
 from .homework import Homework as Homework
 from .metrics.binary import Confusion as Confusion
 from .metrics.binary import confusion as confusion
@@ -22,5 +24,3 @@ from .models.knn import KNN as KNN
 from .models.logistic import LogisticRegression as LogisticRegression
 from .models.loocv import choose_k as choose_k
 from .refusal import Refusal as Refusal
-from .views.chart import Chart as Chart
-from .views.explain import explain as explain

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from PIL import Image, ImageDraw
 
-from course_lib.notebook_files import lessons
+from course_lib.tools.notebook_files import lessons
 from tests.browser.driver import jupyterlab, middle
 
 POINTER = np.array([(0, 0), (0, 19), (5, 15), (8, 22), (11, 21), (8, 14), (14, 14)])

@@ -3,6 +3,7 @@ import os
 import pytest
 
 os.environ["TQDM_DISABLE"] = "1"  # a busy machine would put progress bars in the outputs
+pytest_plugins = ["tests.homework.copies"]
 
 
 @pytest.hookimpl(tryfirst=True)

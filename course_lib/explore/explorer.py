@@ -9,14 +9,14 @@ import ipywidgets as widgets
 import pandas as pd
 from markupsafe import Markup
 
-from course_lib.explore.controls import Control
-from course_lib.explore.panel import Panel, Scene, Values
+from course_lib.explore.explain import EXPLAINED, explain
+from course_lib.explore.kit.controls import Control
+from course_lib.explore.kit.panel import Panel, Scene, Values
+from course_lib.explore.kit.portable import View
+from course_lib.explore.kit.templating import macros, number
+from course_lib.explore.two_by_two import view as binary
 from course_lib.metrics.binary import Confusion
 from course_lib.refusal import Refusal
-from course_lib.views import binary
-from course_lib.views.explain import EXPLAINED, explain
-from course_lib.views.portable import View
-from course_lib.views.templating import macros, number
 
 
 class Explorer(Panel):
@@ -64,7 +64,7 @@ def _html(result: Any, title: str) -> Markup:
         return result.html
     if isinstance(result, dict | pd.Series | pd.DataFrame):
         table = pd.Series(result, dtype=object) if isinstance(result, dict) else result
-        return macros("parts.html").data_table(pd.DataFrame(table))
+        return macros("explore/kit/parts.html").data_table(pd.DataFrame(table))
     if hasattr(result, "figure"):
         return _figure_html(result, title)
     text = number(float(result)) if isinstance(result, float) else result
@@ -75,7 +75,7 @@ def _figure_html(drawn: Any, title: str) -> Markup:
     from matplotlib import pyplot
     from PIL import Image
 
-    from course_lib.views.chart import INCHES_AN_EM, Chart, picture
+    from course_lib.explore.kit.chart import INCHES_AN_EM, Chart, picture
 
     if isinstance(drawn, Chart):
         return drawn.html()

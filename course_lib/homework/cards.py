@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from course_lib.explore.kit.templating import macros
 from course_lib.homework.assignment import Assignment
 from course_lib.homework.kinds import Problem, Table
 from course_lib.homework.marks import ANSWERED, Mark
 from course_lib.homework.question import Question
-from course_lib.views.templating import macros
 
 
 @dataclass(frozen=True, repr=False)

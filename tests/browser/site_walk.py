@@ -2,7 +2,7 @@
 
 from bs4 import BeautifulSoup
 
-from course_lib.explore.stage.positions import position_of
+from course_lib.explore.kit.stage.positions import position_of
 
 _PICK = """(panel, share) => {
     const kinds = "[type=range], [type=number], select, button:not([aria-pressed=true])";

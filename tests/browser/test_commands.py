@@ -9,12 +9,12 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from PIL import Image
 
-from course_lib.notebook_files import lessons
+from course_lib.tools.notebook_files import lessons
 from tests.browser.driver import PROJECTOR, TOKEN, chromium, cut_off, free_port, serving
 
 
 def course(*words, port):
-    return [sys.executable, "-m", "course_lib.cli", *words, "--no-browser", f"--port={port}"]
+    return [sys.executable, "-m", "course_lib.tools.cli", *words, "--no-browser", f"--port={port}"]
 
 
 def watch_for_outside_requests(page, port):

@@ -19,7 +19,14 @@ def course_lab(tmp_path, monkeypatch):
     @contextmanager
     def start(page, path):
         port = free_port()
-        command = [sys.executable, "-m", "course_lib.cli", "lab", "--no-browser", f"--port={port}"]
+        command = [
+            sys.executable,
+            "-m",
+            "course_lib.tools.cli",
+            "lab",
+            "--no-browser",
+            f"--port={port}",
+        ]
         with serving(command, port, tmp_path):
             page.goto(f"http://localhost:{port}/lab{path}?token={TOKEN}")
             page.locator("#jp-main-dock-panel").wait_for()

@@ -5,7 +5,7 @@ import shutil
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from course_lib.notebook_files import lessons
+from course_lib.tools.notebook_files import lessons
 from tests.browser.driver import PROJECTOR, SLIDERS, controls, cut_off, jupyterlab, operate
 
 WIDTHS = (375, 768, 1024, 1920)

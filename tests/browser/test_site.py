@@ -9,8 +9,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from course_lib.cli import main
-from course_lib.publishing.live import lessons
+from course_lib.tools.cli import main
+from course_lib.tools.site.live import lessons
 from tests.browser.driver import chromium, free_port, serving
 from tests.browser.site_walk import NOT_RECORDED, is_showing, live_panel, walk
 

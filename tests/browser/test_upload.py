@@ -6,7 +6,7 @@ import nbformat
 import pandas as pd
 from playwright.sync_api import expect
 
-from course_lib.notebook_files import KERNEL
+from course_lib.tools.notebook_files import KERNEL
 
 from .driver import jupyterlab
 

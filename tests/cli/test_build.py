@@ -10,8 +10,8 @@ import psutil
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
-from course_lib.cli import main
-from course_lib.notebook_files import lessons
+from course_lib.tools.cli import main
+from course_lib.tools.notebook_files import lessons
 
 pytestmark = pytest.mark.kernel
 
@@ -50,7 +50,7 @@ def test_a_folder_without_lessons_is_refused(tmp_path, capsys):
 
 
 def test_an_unedited_copy_of_a_lesson_is_not_run_again(tmp_path, monkeypatch, capsys):
-    monkeypatch.delattr("course_lib.cli.build.rebuild")
+    monkeypatch.delattr("course_lib.tools.cli.build.rebuild")
     shutil.copy(lessons()[0], tmp_path)
     assert main(["build", str(tmp_path)]) == 0
     assert capsys.readouterr().out == f"{lessons()[0].name}: unchanged\n"
@@ -66,7 +66,7 @@ def test_the_guides_are_rebuilt_too(tmp_path):
 def test_ctrl_c_ends_it_quietly_and_leaves_no_kernel(tmp_path):
     path = write(tmp_path / "11_mine.ipynb", "open('reached', 'w'); import time; time.sleep(200)")
     before = path.read_bytes()
-    command = [sys.executable, "-m", "course_lib.cli", "build", str(path)]
+    command = [sys.executable, "-m", "course_lib.tools.cli", "build", str(path)]
     process = subprocess.Popen(command, stderr=subprocess.PIPE)
     while not (tmp_path / "reached").exists():
         assert process.poll() is None
@@ -79,6 +79,6 @@ def test_ctrl_c_ends_it_quietly_and_leaves_no_kernel(tmp_path):
 
 
 def test_a_name_that_the_terminal_cannot_show_is_no_error(tmp_path):
-    command = [sys.executable, "-m", "course_lib.cli", "new", "quiz1", str(tmp_path / "课程")]
+    command = [sys.executable, "-m", "course_lib.tools.cli", "new", "quiz1", str(tmp_path / "课程")]
     printed = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
     assert b"??" in printed

@@ -8,11 +8,11 @@ import nbformat
 import pytest
 
 import course_lib as cl
-from course_lib.cli import main
-from course_lib.cli.present import find_lesson
-from course_lib.lab import copies
-from course_lib.lab.server import keep_stills
-from course_lib.notebook_files import NOTEBOOKS, guides, lessons
+from course_lib.tools.cli import main
+from course_lib.tools.cli.present import find_lesson
+from course_lib.tools.lab import copies
+from course_lib.tools.lab.server import keep_stills
+from course_lib.tools.notebook_files import NOTEBOOKS, guides, lessons
 
 
 def copy(folder, *options):

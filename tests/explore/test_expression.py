@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import course_lib as cl
-from course_lib.explore import expression
+from course_lib.explore.expression import panels as expression
 from course_lib.models.expression_pipeline import MOST_IN_TREE
 from tests.explore.driving import drive
 

@@ -11,7 +11,7 @@ from bs4 import BeautifulSoup
 from sklearn import metrics
 
 import course_lib as cl
-from course_lib.views.own_data import PAGES
+from course_lib.explore.own_data.view import PAGES
 from tests.explore.driving import ends
 from tests.explore.own_files import (
     assert_the_code_agrees,

@@ -10,8 +10,8 @@ import pytest
 from sklearn.metrics import confusion_matrix
 
 import course_lib as cl
-from course_lib.explore.controls import slider
-from course_lib.explore.panel import WIDGET_VIEW, Panel, Scene
+from course_lib.explore.kit.controls import slider
+from course_lib.explore.kit.panel import WIDGET_VIEW, Panel, Scene
 from tests.explore.driving import page
 
 PEOPLE = cl.datasets.four_people()
@@ -65,14 +65,14 @@ def test_a_backdrop_is_sent_once_and_slow_frames_are_not_foreseen(monkeypatch):
     stage, sent = panel.widget.children[0], []
     monkeypatch.setattr(stage.layout, "send", sent.append)
     ahead = {"name": "threshold", "positions": [[11]], "guess": True}
-    monkeypatch.setattr("course_lib.explore.stage.widget.SLOW_SECONDS", 60)
+    monkeypatch.setattr("course_lib.explore.kit.stage.widget.SLOW_SECONDS", 60)
     stage._receive(
         stage, {"id": "a", "request": {"changes": {"threshold": 10}}, "ahead": ahead}, []
     )
     assert panel.values == {"threshold": 0.1}
     assert len(stage.state["frame"]["pictures"]) == 1
     assert sent[0]["news"]["frame"]["pictures"] == sent[1]["frames"][0]["pictures"] == {}
-    monkeypatch.setattr("course_lib.explore.stage.widget.SLOW_SECONDS", 0)
+    monkeypatch.setattr("course_lib.explore.kit.stage.widget.SLOW_SECONDS", 0)
     stage._receive(stage, {"id": "a", "ahead": ahead}, [])
     assert sent[2]["frames"] == []
 
@@ -85,7 +85,7 @@ def test_an_unknown_widget_is_shown_as_itself():
 
 
 def test_without_anywidget_the_reader_gets_the_still(monkeypatch):
-    monkeypatch.setitem(sys.modules, "course_lib.explore.stage.widget", None)
+    monkeypatch.setitem(sys.modules, "course_lib.explore.kit.stage.widget", None)
     shown = cl.explore.f1(0.5, 0.5)._repr_mimebundle_()
     assert WIDGET_VIEW not in shown and "A still picture" in shown["text/html"]
 
@@ -143,7 +143,7 @@ def test_a_chart_ignores_the_users_style():
 
 @pytest.mark.filterwarnings("error:Glyph")
 def test_chinese_and_japanese_labels_are_drawn_with_no_complaint(caplog):
-    from course_lib.views.chart import _fonts
+    from course_lib.explore.kit.chart import _fonts
 
     if len(_fonts()) == 1:
         pytest.skip("This machine has no East Asian font.")

@@ -11,13 +11,13 @@ import pytest
 
 import course_lib as cl
 from course_lib import homework as api
-from course_lib.cli.new import EXAMPLE
 from course_lib.homework import parcel
 from course_lib.homework.assignment import from_source, homework_names, load_assignment
 from course_lib.homework.draws import TRIAL_IDS
-from course_lib.homework.handouts import Solution, handout
 from course_lib.homework.sealed import form_of, seal
-from course_lib.notebook_files import NOTEBOOKS
+from course_lib.tools.authoring.handouts import Solution, handout
+from course_lib.tools.cli.new import EXAMPLE
+from course_lib.tools.notebook_files import NOTEBOOKS
 
 IDS = [f"s{number}" for number in range(20)]
 MANUAL = (Path(__file__).parents[2] / "docs" / "teachers.md").read_text("utf-8")

@@ -5,9 +5,9 @@ from pathlib import Path
 from bs4 import BeautifulSoup
 
 from course_lib.homework.assignment import load_assignment
-from course_lib.homework.grading.gradebook import with_flags
-from course_lib.homework.grading.pages import write_feedback, write_report
-from course_lib.homework.grading.results import Result
+from course_lib.tools.grading.gradebook import with_flags
+from course_lib.tools.grading.pages import write_feedback, write_report
+from course_lib.tools.grading.results import Result
 
 HW1 = load_assignment("hw1")
 

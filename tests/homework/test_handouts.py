@@ -4,10 +4,10 @@ import sys
 
 import pytest
 
-from course_lib.cli import main
 from course_lib.homework.assignment import homework_names, load_assignment
-from course_lib.homework.handouts import Solution, handout
-from course_lib.notebook_files import NOTEBOOKS
+from course_lib.tools.authoring.handouts import Solution, handout
+from course_lib.tools.cli import main
+from course_lib.tools.notebook_files import NOTEBOOKS
 
 SOLUTIONS = NOTEBOOKS / "solutions"
 

@@ -9,11 +9,11 @@ import nbformat
 import pytest
 from bs4 import BeautifulSoup
 
-from course_lib.cli import main
 from course_lib.homework import parcel
 from course_lib.homework.assignment import load_assignment
-from course_lib.homework.handouts import Solution, edition_of, handout
-from tests.homework.conftest import Copy
+from course_lib.tools.authoring.handouts import Solution, edition_of, handout
+from course_lib.tools.cli import main
+from tests.homework.copies import Copy
 
 pytestmark = pytest.mark.kernel
 QUESTIONS, SOLUTION, HANDOUT = "questions/quiz1.py", "solutions/quiz1.ipynb", "homework/quiz1.ipynb"

@@ -10,7 +10,7 @@ from tempfile import mkdtemp
 import nbformat
 import pytest
 
-from course_lib.notebook_files import NOTEBOOKS
+from course_lib.tools.notebook_files import NOTEBOOKS
 from tests.browser.driver import (
     TOKEN,
     chromium,

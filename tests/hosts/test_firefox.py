@@ -9,8 +9,8 @@ from selenium.webdriver import ActionChains, Firefox, FirefoxOptions, FirefoxSer
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
-from course_lib.cli import main
-from course_lib.notebook_files import NOTEBOOKS
+from course_lib.tools.cli import main
+from course_lib.tools.notebook_files import NOTEBOOKS
 from tests.browser.driver import SLIDERS, TOKEN, free_port, serving
 from tests.hosts import environments, trial
 

@@ -3,7 +3,7 @@
 import nbformat
 from playwright.sync_api import expect
 
-from course_lib.notebook_files import KERNEL
+from course_lib.tools.notebook_files import KERNEL
 from tests.browser.driver import SLIDERS, changing, middle, pull
 from tests.hosts.environments import PLACE
 

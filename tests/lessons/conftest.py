@@ -3,7 +3,7 @@ from functools import cache
 
 import pytest
 
-from course_lib.notebook_files import guides, lessons, read_lesson
+from course_lib.tools.notebook_files import guides, lessons, read_lesson
 from tests.lessons.running import run_cells
 
 NUMBER = re.compile(r"(?<![\w.,])\d+(?:,\d{3})*(?:\.\d+)?%?")

@@ -4,7 +4,7 @@ import ast
 import contextlib
 import io
 
-from course_lib.explore.panel import Panel
+from course_lib.explore.kit.panel import Panel
 
 
 def run_cells(sources):

@@ -1,6 +1,6 @@
 import re
 
-from course_lib.notebook_files import NOTEBOOKS, lessons, read_lesson
+from course_lib.tools.notebook_files import NOTEBOOKS, lessons, read_lesson
 
 
 def minutes(path):

@@ -1,7 +1,7 @@
 from sklearn.metrics import matthews_corrcoef
 
 import course_lib as cl
-from course_lib.views.templating import number
+from course_lib.explore.kit.templating import number
 
 
 def test_the_figures_in_the_prose(lesson):

@@ -10,7 +10,7 @@ from sklearn.metrics import log_loss
 from sklearn.model_selection import cross_val_score
 
 import course_lib as cl
-from course_lib.explore.logistic import STARTS
+from course_lib.explore.logistic.panels import STARTS
 from course_lib.models.folds import deal_folds
 
 

@@ -4,8 +4,8 @@ from scipy import stats
 from sklearn.model_selection import train_test_split
 
 import course_lib as cl
+from course_lib.explore.kit.templating import number
 from course_lib.metrics.intervals import wilson
-from course_lib.views.templating import number
 
 
 def at(panel, **values):

@@ -6,7 +6,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import course_lib as cl
-from course_lib.notebook_files import lessons, read_lesson
+from course_lib.tools.notebook_files import lessons, read_lesson
 from tests.lessons.running import run_cells
 
 NAIVE_T, B_CELL = "CD4+/CD45RA+/CD25- Naive T", "CD19+ B"

@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pytest
 
-from course_lib.notebook_files import NOTEBOOKS, read_lesson
+from course_lib.tools.notebook_files import NOTEBOOKS, read_lesson
 
 
 def test_the_figures_in_the_prose(lesson):

@@ -5,7 +5,7 @@ import re
 import pytest
 
 import course_lib as cl
-from course_lib.notebook_files import NOTEBOOKS, guides, lessons, read_lesson
+from course_lib.tools.notebook_files import NOTEBOOKS, guides, lessons, read_lesson
 from tests.explore.driving import drive
 
 LESSONS = lessons()

@@ -5,7 +5,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from course_lib.notebook_files import NOTEBOOKS, lessons, read_lesson
+from course_lib.tools.notebook_files import NOTEBOOKS, lessons, read_lesson
 
 
 def strict_nbval(path):

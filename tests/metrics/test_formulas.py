@@ -7,10 +7,10 @@ import pytest
 from sklearn import metrics
 
 import course_lib as cl
+from course_lib.explore.kit.templating import number
+from course_lib.explore.two_by_two.view import arithmetic
 from course_lib.metrics.formulas import FORMULAS, Counts
 from course_lib.metrics.rounding import decimals
-from course_lib.views.binary import arithmetic
-from course_lib.views.templating import number
 
 
 @pytest.mark.parametrize("name", FORMULAS)

@@ -1,0 +1,1 @@
+"""Probabilities: the panels `brier`, `bend` and `recalibration`."""

@@ -1,0 +1,1 @@
+"""Many classes: the panels `multiclass` and `averages`."""

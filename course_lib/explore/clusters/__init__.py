@@ -1,0 +1,1 @@
+"""Clusterings: the panels `pairs`, `rand`, `rename` and `cluster_map`."""

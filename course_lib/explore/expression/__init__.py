@@ -1,0 +1,1 @@
+"""A gene expression matrix: the panels `cell_map` and `project`."""

@@ -1,0 +1,1 @@
+"""Scores by group: the panel `subgroups`."""

@@ -1,0 +1,1 @@
+"""What every panel shares: `Panel`, its controls, the stage that shows it, and `Chart`."""

@@ -1,0 +1,1 @@
+"""Data leakage: the panels `gene_selection` and `patients`."""

@@ -1,0 +1,1 @@
+"""Net benefit: the panel `decision_curve`."""

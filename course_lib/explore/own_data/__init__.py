@@ -1,0 +1,1 @@
+"""A user's own file of predictions: the panel `own_predictions`."""

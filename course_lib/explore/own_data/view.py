@@ -1,0 +1,163 @@
+"""The evaluation of a user's file: the panel's pages, and a report."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from markupsafe import Markup
+
+from course_lib.explore.calibration import view as calibration
+from course_lib.explore.classes import view as multiclass
+from course_lib.explore.classes.view import MOST_DRAWN
+from course_lib.explore.groups import view as groups
+from course_lib.explore.kit.portable import STYLESHEET
+from course_lib.explore.kit.templating import macros, render
+from course_lib.explore.own_data.python_code import Origin, code
+from course_lib.explore.two_by_two import view as binary
+from course_lib.metrics.calibration import Calibration
+from course_lib.metrics.formulas import FORMULAS
+from course_lib.metrics.labels import natural_order
+from course_lib.models.evaluation import Evaluation
+from course_lib.models.score_intervals import of_table
+
+PAGES = ("Scores", "Matrix", "Calibration", "Groups", "Mistakes", "Code")
+MISTAKES_ON_PAGE, MISTAKES_IN_REPORT = 10, 5_000
+MOST_ROOMY_GROUPS = 4
+OTHER_TITLES = {
+    "auc": "AUC",
+    "macro recall": "Macro recall",
+    "macro f1": "Macro F1",
+    "rand": "Rand index",
+    "adjusted rand": "Adjusted Rand",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """Where the predictions came from, and how they were read."""
+
+    origin: Origin
+    choices: Mapping[str, Any]
+    notes: list[str]
+    assumed: list[str]
+    sample_names: pd.Series | None  # by row number
+
+
+def title(score: str) -> str:
+    return OTHER_TITLES.get(score) or FORMULAS[score.replace(" ", "_")].name
+
+
+def page(name: str, result: Evaluation, source: Source) -> Markup:
+    content = _section(name, result, source, in_full=False) or _why_empty(name, result)
+    return macros("explore/own_data/view.html").page(name, content, result, source)
+
+
+def report(result: Evaluation, source: Source) -> str:
+    """One page of HTML that needs no other file. The long list of mistakes comes last."""
+    order = sorted(PAGES, key=lambda name: name == "Mistakes")
+    every = {name: _section(name, result, source, in_full=True) for name in order}
+    sections = {name: section for name, section in every.items() if section}
+    style = Markup(STYLESHEET)
+    return render(
+        "explore/own_data/report.html", result=result, source=source, sections=sections, style=style
+    )
+
+
+def save_report(result: Evaluation, source: Source, folder: Path) -> Path:
+    """Write the report under the first name that is free."""
+    stem = re.sub(r"[^\w-]+", "_", Path(source.origin.name).stem)[:40]
+    content = report(result, source).encode()
+    for number in count(1):
+        path = folder / f"{stem}_report{f'_{number}' if number > 1 else ''}.html"
+        try:
+            with path.open("xb") as file:
+                file.write(content)
+            break
+        except FileExistsError:
+            continue
+    return path
+
+
+def _section(name: str, result: Evaluation, source: Source, in_full: bool) -> Markup | None:
+    parts = macros("explore/own_data/view.html")
+    if name == "Scores":
+        return _scores(result)
+    if name == "Matrix":
+        return _matrix(result)
+    if name == "Calibration":
+        return _calibration(result.calibration, in_full) if result.calibration else None
+    if name == "Groups":
+        return _groups(result)
+    if name == "Mistakes":
+        shown = result.mistakes.head(MISTAKES_IN_REPORT if in_full else MISTAKES_ON_PAGE)
+        return parts.mistakes(result, shown, source.sample_names)
+    titles = {score: title(score) for score in result.scores}
+    return parts.code(code(result, source.origin, source.choices, titles))
+
+
+def _why_empty(name: str, result: Evaluation) -> str:
+    if name == "Calibration":
+        return "Calibration needs probabilities. Under Predicted, choose a column of them."
+    if result.task == "clustering":
+        return "A clustering is judged by pairs of rows, so it is not split into groups."
+    return "Under Group by, choose a column such as the hospital or the sex, if the file has one."
+
+
+def _scores(result: Evaluation) -> Markup:
+    parts, table = macros("explore/own_data/view.html"), result.table
+    labelled = {title(name): score for name, score in result.scores.items()}
+    if result.task == "binary":
+        return parts.binary_scores(labelled, _briefly_headed(result))
+    if result.task == "clustering":
+        return parts.cluster_scores(labelled, table)
+    recalls = table.weighted("recall").terms
+    lowest = {label: table.one_vs_rest(label) for label in sorted(recalls, key=recalls.get)[:4]}
+    weakest = {label: (counts, of_table(counts, "recall")) for label, counts in lowest.items()}
+    return parts.class_scores(labelled, table, weakest)
+
+
+@lru_cache(maxsize=4)  # its picture is slow, and is the same at every threshold
+def _calibration(result: Calibration, in_full: bool) -> Markup:
+    from course_lib.explore.calibration.charts import ReliabilityChart  # matplotlib loads slowly
+
+    if in_full:
+        return calibration.worked(result)
+    picture = ReliabilityChart(result.classes[0], width=18).html(result)
+    return macros("explore/own_data/view.html").calibration(picture, result)
+
+
+def _groups(result: Evaluation) -> Markup | None:
+    """Many groups get one line each, so that they can be seen together."""
+    if (table := result.by_group) is None:
+        return None
+    if result.task == "binary" and len(table) <= MOST_ROOMY_GROUPS:
+        return groups.worked(table)
+    scores = ["recall", "specificity"] if result.task == "binary" else ["accuracy"]
+    return macros("explore/own_data/view.html").group_lines(table, scores)
+
+
+def _briefly_headed(result: Evaluation) -> Any:
+    """The table. Long labels leave no room beside a 2×2, and the summary names the positive one."""
+    if result.task == "binary" and max(map(len, result.table.classes)) > 10:
+        return replace(result.table, classes=("Positive", "Negative"))
+    return result.table
+
+
+def _matrix(result: Evaluation) -> Markup:
+    if result.task == "binary":
+        return binary.worked(_briefly_headed(result))
+    if result.task == "multi-class":
+        drawn = multiclass.drawable(result.table)
+        return macros("explore/own_data/view.html").classes(result.table, drawn)
+    real, clusters = (result.data[name].value_counts().index for name in ("actual", "predicted"))
+    table = result.data.groupby(["actual", "predicted"]).size().unstack(fill_value=0)
+    largest = table.loc[
+        sorted(real[:MOST_DRAWN], key=natural_order),
+        sorted(clusters[:MOST_DRAWN], key=natural_order),
+    ]
+    return macros("explore/own_data/view.html").clusters(largest, table.shape)

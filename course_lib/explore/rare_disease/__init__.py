@@ -1,0 +1,1 @@
+"""Screening for a rare disease: the panels `screening` and `costs`."""

@@ -1,0 +1,1 @@
+"""n-fold cross-validation: the panels `folds`, `shuffles` and `overfitting`."""

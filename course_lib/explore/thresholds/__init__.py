@@ -1,0 +1,1 @@
+"""From scores to predictions: the panel `threshold`."""

@@ -1,0 +1,1 @@
+"""Another hospital or batch: the panels `hospitals`, `batches` and `learning_curve`."""

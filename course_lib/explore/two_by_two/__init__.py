@@ -1,0 +1,1 @@
+"""The 2×2 table: the panels `binary`, `counts` and `f1`."""

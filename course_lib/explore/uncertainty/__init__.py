@@ -1,0 +1,1 @@
+"""Sampling error: the panels `interval`, `comparison`, `chance` and `winners_curse`."""

@@ -1,0 +1,149 @@
+"""Panels on how far a score can be trusted."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from course_lib.explore.kit.controls import slider, steps, switch
+from course_lib.explore.kit.limits import MAX_CLASSES, MAX_REPEATED_VALUES, panel_samples
+from course_lib.explore.kit.panel import Panel, Scene, Values
+from course_lib.explore.kit.templating import macros, short
+from course_lib.explore.uncertainty import charts
+from course_lib.explore.uncertainty.view import worked_comparison, worked_interval
+from course_lib.metrics.labels import Labels, encode_classes
+from course_lib.metrics.multiclass import baseline_accuracy
+from course_lib.metrics.rounding import rounded
+from course_lib.metrics.scoring import metric_name
+from course_lib.models.bootstrap import resample_counts
+from course_lib.models.comparison import compare
+from course_lib.models.cross_validation import cross_validate
+from course_lib.models.features import Features
+from course_lib.models.k_curves import small_study
+from course_lib.models.tally import tally
+from course_lib.progress import progress
+from course_lib.refusal import Refusal
+
+SIZES = (25, 50, 100, 200, 400, 800, 1600, 3200, 6400)
+SHUFFLES = 199  # with the real labels, 200
+STUDIES, STUDY_SIZE, STUDY_KS = 200, 30, range(1, 16, 2)
+
+
+def interval(actual: Labels, predicted: Labels, positive: Any = None) -> Panel:
+    """The bootstrap, at several sample sizes. Without `positive`, scores are macro-averaged."""
+    truth, guess = encode_classes(actual, predicted)
+    n, largest = len(truth.codes), np.bincount(truth.codes).argmax()
+    metrics = ["accuracy", "precision", "recall", "F1"]
+    if positive is None and not set(truth.labels) <= {0, 1}:
+        metrics[1:] = ["macro recall"] if len(truth.labels) <= MAX_CLASSES else []
+    sizes = sorted({*SIZES, n})
+    labels, always = truth.decode(truth.codes), truth.decode(np.full(n, largest))
+    intervals, baselines = {}, {}
+    for metric in metrics:
+        counted = tally(labels, guess.decode(guess.codes), metric, positive)
+        given = metric_name(metric), counted.counts(), counted.score
+        intervals[metric] = {size: resample_counts(*given, size=size) for size in sizes}
+        idle = tally(labels, always, metric, positive)
+        baselines[metric] = float(idle.score(idle.counts()))
+    draw = charts.interval_chart(intervals)
+
+    def show(values: Values) -> Scene:
+        size, metric = values["size"], values["metric"]
+        result = intervals[metric][size]
+        html = macros("explore/uncertainty/view.html").sized_interval(
+            draw(metric, size), worked_interval(result), size, n, baselines[metric]
+        )
+        width = rounded(result.high) - rounded(result.low)
+        return Scene(result, html, {"the score": result.estimate, "the width": width})
+
+    controls = {
+        "size": steps("Samples", {f"{size:,}": size for size in sizes}, n),
+        "metric": switch("Metric", metrics, "accuracy"),
+    }
+    return Panel("How far could the score move?", controls, show)
+
+
+def comparison(
+    actual: Labels, first: Labels, second: Labels, names: Sequence[str] = ("A", "B")
+) -> Panel:
+    """`cl.compare`, with sliders for the samples that one model or both get right."""
+    start = compare(actual, first, second, names)
+    most = max(40, 2 * start.only_first, 2 * start.only_second)
+    one, other = (short(name, 12) for name in start.names)
+    controls = {
+        "only_first": slider(f"Only {one} right", start.only_first, 0, most),
+        "only_second": slider(f"Only {other} right", start.only_second, 0, most),
+        "both": slider("Both right", start.both, 0, max(1000, 2 * start.both)),
+    }
+    draw = charts.coin_chart(one, other)
+
+    def show(values: Values) -> Scene:
+        result = replace(start, **values)
+        if result.total == 0:
+            raise Refusal("There are no samples left to compare. Move a slider up.")
+        html = worked_comparison(result, draw(result.only_first, result.only_second))
+        return Scene(result, html, {"the difference": result.difference, "p": result.p_value})
+
+    rows = [["only_first", "only_second"], ["both"]]
+    return Panel("Only the disagreements count", controls, show, rows=rows)
+
+
+class Chance(NamedTuple):
+    real: float
+    shuffled: np.ndarray
+    p_value: float
+
+
+def chance(model: Any, X: Features, y: Labels) -> Panel:
+    """Shuffle the labels and cross-validate again, with the same five folds, up to 199 times."""
+    data = panel_samples(X, y, least=10, most_values=MAX_REPEATED_VALUES)
+    labels, random = data.actual.to_numpy(), np.random.RandomState(0)
+    table = X if isinstance(X, pd.DataFrame) else data.values
+    real = cross_validate(model, table, labels)
+    turns = progress(range(SHUFFLES), "Shuffling")
+    runs = (cross_validate(model, table, random.permutation(labels)) for _ in turns)
+    scores = np.array([run.pooled for run in runs])  # pooled, so that equal counts tie exactly
+    draw = charts.chance_chart(real.pooled, scores, len(labels))
+
+    def show(values: Values) -> Scene:
+        so_far = scores[: values["shuffles"]]
+        as_good = int(np.sum(so_far >= real.pooled))
+        result = Chance(real.pooled, so_far, (as_good + 1) / (len(so_far) + 1))
+        html = macros("explore/uncertainty/view.html").chance(
+            draw(len(so_far)), real.pooled, so_far, as_good, result.p_value, real.baseline
+        )
+        return Scene(result, html, {"p": result.p_value, "the chance level": so_far.mean()})
+
+    controls = {"shuffles": slider("Shuffles", 10, 1, SHUFFLES)}
+    presets = {f"All {SHUFFLES}": {"shuffles": SHUFFLES}}
+    return Panel("What does chance score?", controls, show, presets=presets)
+
+
+def winners_curse(X: Features, y: Labels) -> Panel:
+    """200 studies each draw 30 samples and pick K by LOOCV (Euclidean distance, no scaling)."""
+    data = panel_samples(X, y, least=2 * STUDY_SIZE)
+    n, random = len(data.values), np.random.RandomState(0)
+    studies = [
+        small_study(data, random.permutation(n)[:STUDY_SIZE], STUDY_KS, folds=10)
+        for _ in progress(range(STUDIES), "Studies")
+    ]
+    means = pd.concat(studies).groupby("K")[["own", "nested", "fresh"]].mean()
+    baseline = baseline_accuracy(data.classes.sizes)
+    draw = charts.curse_chart(studies, means)
+
+    def show(values: Values) -> Scene:
+        study, tried = values["study"], values["tried"]
+        one, mean = studies[study - 1].iloc[tried - 1], means.iloc[tried - 1]
+        html = macros("explore/uncertainty/view.html").winners_curse(
+            draw(study, tried), study, int(one["winner"]), one, mean, STUDIES, baseline
+        )
+        figures = {"the winners’ own score": mean["own"], "their real accuracy": mean["fresh"]}
+        return Scene(mean, html, figures | {"this study’s own score": one["own"]})
+
+    controls = {
+        "tried": slider("Values of K tried", 1, 1, len(STUDY_KS)),
+        "study": slider("Study", 1, 1, STUDIES),
+    }
+    return Panel("The winner’s curse", controls, show)

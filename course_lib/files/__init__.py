@@ -1,0 +1,1 @@
+"""Reads a user's predictions, expression matrices and other tables."""

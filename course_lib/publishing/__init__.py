@@ -1,1 +1,0 @@
-"""A lesson as others get it: saved clean, or as static pages."""

@@ -1,0 +1,1 @@
+"""The `course` command, and the work behind each of its subcommands."""

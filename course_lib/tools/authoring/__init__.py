@@ -1,0 +1,1 @@
+"""`course new` and `course build`: from a teacher's files to saved lessons and handouts."""

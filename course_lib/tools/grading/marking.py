@@ -1,0 +1,161 @@
+"""Marks one submission: runs its code with the course's checks put in, again if the kernel dies."""
+
+import pickle
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from course_lib.homework import parcel
+from course_lib.homework.assignment import Assignment, load_assignment
+from course_lib.homework.blame import QuestionError
+from course_lib.homework.draws import PRACTICE_ID, standard_term
+from course_lib.homework.marks import (
+    MISSING_PACKAGE,
+    NOT_ATTEMPTED,
+    ON_PRACTICE_NUMBERS,
+    RIGHT,
+    UNDEFINED_NAME,
+    Mark,
+)
+from course_lib.homework.notebook_format import opening
+from course_lib.homework.question import Question
+from course_lib.refusal import Refusal
+from course_lib.tools.grading.journal import Work, owner, read_journal
+from course_lib.tools.grading.nbval_run import run_cells
+from course_lib.tools.grading.results import Limits, Result
+from course_lib.tools.grading.submissions import Submission
+
+MAX_RUNS = 8
+MOST_ACCIDENTS_TOLD = 4
+# Imported anew in each of our cells, in case the notebook has cleared its variables.
+_PROBE = "import course_lib.tools.grading.probe as _course\n_course."
+_IMPORT_ERRORS = ("ImportError", "ModuleNotFoundError")
+
+
+@dataclass(frozen=True)
+class Step:
+    place: str
+    source: str
+
+    def mentions(self, question: Question) -> bool:
+        return bool(re.search(rf"\b{question.variable}\b", self.source))
+
+
+Accidents = dict[Step, str]
+
+
+def mark_submission(submission: Submission, homework: Assignment | str, limits: Limits) -> Result:
+    assignment = load_assignment(homework) if isinstance(homework, str) else homework
+    said = opening("\n".join(submission.cells.values()))
+    try:
+        term = standard_term(said.term) if said.homework else assignment.term
+    except Refusal:
+        return Result.unmarked(submission, _other_term(said.term[:20], assignment))
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        journal, job = Path(scratch, "journal"), Path(scratch, "job")
+        journal.touch()
+        edition = assignment.edition(term, said.sealed)
+        job.write_bytes(pickle.dumps((edition, submission.written_id, journal)))
+        setup = Step("the grader's setup", f"{_PROBE}start({str(job)!r})")
+        accidents, ending = _run([setup, *_steps(submission, assignment)], Path(scratch), limits)
+        works, opened = read_journal(journal, term, said.sealed)
+
+    student = owner(works, opened, submission.written_id)
+    work = works.get(student, Work(term, said.sealed))
+    if work.term != assignment.term:
+        return Result(submission.file, student, notes=[_other_term(work.term, assignment)])
+    result = Result(submission.file, student, sealed=work.sealed)
+    result.notes = [] if student else ["no student ID"]
+    result.notes += _accident_notes(accidents)
+    if len(set(opened) - {PRACTICE_ID}) > 1:
+        result.notes.append(f"several IDs in the notebook: marked as {student}")
+    _fill_in(result, assignment, work, accidents, parcel.find_in(submission.cells.values())[0])
+    result.notes += ending
+    return result
+
+
+def _other_term(term: str, assignment: Assignment) -> str:
+    theirs, ours = (f"term {name}" if name else "no term" for name in (term, assignment.term))
+    return f"another term: the notebook has {theirs}, and this run has {ours}"
+
+
+def _fill_in(
+    result: Result,
+    assignment: Assignment,
+    work: Work,
+    accidents: Accidents,
+    handed_out: dict[str, str],
+) -> None:
+    """Give each question its mark, or leave it blank where a low one may not be deserved."""
+    reasons: dict[str, list[str]] = {}  # the questions that each note is about
+    for name, question in assignment.questions.items():
+        mark, note = work.best(name), ""
+        if mark and mark.state == RIGHT:
+            result.marks[name] = mark
+        elif name in work.faults:
+            note = f"the checker failed, not the student ({work.faults[name][:200]})"
+        elif not mark or _never_ran(question, mark, accidents):
+            note = "never ran"
+        elif name in assignment.written:
+            result.written[name] = mark.written
+        elif MISSING_PACKAGE in mark.mistakes:
+            note = "needs a package that is not installed"
+        elif name in handed_out and handed_out[name] != question.digest:
+            note = "numbers changed since the handout was built"
+        else:
+            result.marks[name] = mark
+            note = ON_PRACTICE_NUMBERS if ON_PRACTICE_NUMBERS in mark.mistakes else ""
+        if note:
+            reasons.setdefault(note, []).append(name)
+    result.notes += [f"{note}: {' '.join(names)}" for note, names in reasons.items()]
+
+
+def _never_ran(question: Question, mark: Mark, accidents: Accidents) -> bool:
+    """Did a failed cell keep the answer, or something that it needs, from being made?"""
+    own = [what for step, what in accidents.items() if step.mentions(question)]
+    return bool(
+        (own and mark.state == NOT_ATTEMPTED)
+        or any(what in _IMPORT_ERRORS for what in own)
+        or (accidents and UNDEFINED_NAME in mark.mistakes)
+    )
+
+
+def _steps(submission: Submission, assignment: Assignment) -> list[Step]:
+    """The student's code, with each course check just after the last cell that names its answer."""
+    steps = [Step(f"cell {n}", source) for n, source in submission.cells.items() if source.strip()]
+    for name, question in assignment.questions.items():
+        last = max((i for i, s in enumerate(steps) if s.mentions(question)), default=len(steps))
+        steps.insert(last + 1, Step(f"the check of {name}", f"{_PROBE}probe.check({name!r})"))
+    return steps
+
+
+def _run(steps: list[Step], scratch: Path, limits: Limits) -> tuple[Accidents, list[str]]:
+    """What went wrong in each step, and why the end was not reached, if it was not."""
+    accidents: Accidents = {}
+    seconds_left = limits.total_seconds
+    for attempt in range(MAX_RUNS):
+        folder = scratch / f"run{attempt}"
+        folder.mkdir()
+        run = run_cells([step.source for step in steps], folder, limits, seconds_left)
+        accidents |= {steps[index]: what for index, what in run.accidents.items() if index}
+        seconds_left = run.seconds_left
+        if run.finished:
+            return accidents, []
+        if seconds_left <= 0:
+            return accidents, [f"stopped at the limit of {limits.total_seconds:g} s in all"]
+        # A kernel that never started is simply tried again: two may have raced for one port.
+        if run.stopped_at:
+            del steps[run.stopped_at]
+    return accidents, [f"stopped after {MAX_RUNS} kernels were lost"]
+
+
+def _accident_notes(accidents: Accidents) -> list[str]:
+    notes = [
+        f"{what} in {step.place}"
+        for step, what in accidents.items()
+        if what != QuestionError.__name__  # the teacher's, and told with its question
+    ]
+    if len(notes) > MOST_ACCIDENTS_TOLD:
+        notes[MOST_ACCIDENTS_TOLD:] = [f"{len(notes) - MOST_ACCIDENTS_TOLD} more failed"]
+    return notes

@@ -1,0 +1,1 @@
+"""`course present`: a notebook at the projector."""

@@ -1,0 +1,1 @@
+"""`course export`: the lessons as web pages."""
