@@ -12,9 +12,11 @@ COMMANDS = {
     "lab": "copy the notebooks into a folder of your own and open JupyterLab",
     "check": "print the marks that a homework notebook will get",
     "grade": "grade a folder or zip of homework notebooks",
+    "finish": "add a person's marks to a gradebook, and write the files to send back",
     "present": "show a lesson at the projector: code hidden, panels live",
     "export": "write the lessons as static web pages",
     "new": "start a homework of your own, from a short working example",
+    "paper": "write a quiz and its answer key, ready to print",
     "build": "re-run the lessons, save them clean, and generate the homework",
 }
 
