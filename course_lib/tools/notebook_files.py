@@ -9,6 +9,8 @@ from course_lib.refusal import Refusal
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries them inside the package; a checkout has them beside it.
 NOTEBOOKS = (_PACKAGE if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parent) / "notebooks"
+LECTURE = "lecture.ipynb"
+REVISION = "revise.ipynb"
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 
 
@@ -20,6 +22,12 @@ def guides(folder: Path = NOTEBOOKS) -> list[Path]:
     """The notebooks that stand beside the lessons, to be looked up when needed."""
     named = (folder / "background.ipynb", folder / "glossary.ipynb")
     return [path for path in named if path.is_file()]
+
+
+def course_notebooks(folder: Path = NOTEBOOKS) -> list[Path]:
+    """Every notebook but the homework: the lessons, the guides, the revision and the slides."""
+    others = [path for path in (folder / REVISION, folder / LECTURE) if path.is_file()]
+    return [*lessons(folder), *guides(folder), *others]
 
 
 def read_lesson(path: Path) -> nbformat.NotebookNode:

@@ -2,7 +2,6 @@ import shutil
 import subprocess
 import sys
 from copy import deepcopy
-from pathlib import Path
 
 import nbformat
 import pytest
@@ -12,7 +11,7 @@ from course_lib.tools.cli import main
 from course_lib.tools.cli.present import find_lesson
 from course_lib.tools.lab import copies
 from course_lib.tools.lab.server import keep_stills
-from course_lib.tools.notebook_files import NOTEBOOKS, guides, lessons
+from course_lib.tools.notebook_files import NOTEBOOKS, course_notebooks, lessons
 
 
 def copy(folder, *options):
@@ -38,7 +37,7 @@ def save(path, source, **cell):
 def test_it_copies_what_is_missing_and_never_replaces_work(tmp_path, capsys):
     folder = tmp_path / "my cöurse [1]"
     assert copy(folder) == 0
-    originals = [*lessons(), *guides(), *NOTEBOOKS.glob("homework/*.ipynb")]
+    originals = [*course_notebooks(), *NOTEBOOKS.glob("homework/*.ipynb")]
     assert {p.name for p in folder.rglob("*.ipynb")} == {p.name for p in originals}
     worked, lost = folder / "homework" / "hw1_binary_metrics.ipynb", lessons(folder)[2]
     worked.write_text("my work")
@@ -80,15 +79,6 @@ def test_with_a_damaged_record_nothing_is_replaced(course, tmp_path, record, cap
     assert copy(folder) == 0
     assert (folder / "01_a.ipynb").read_bytes() == before
     assert "01_a.ipynb" in capsys.readouterr().out
-
-
-def test_a_copy_from_the_first_release_is_known_without_a_record(course, tmp_path):
-    name = "homework/hw1_binary_metrics.ipynb"
-    (tmp_path / "mine" / "homework").mkdir(parents=True)
-    shutil.copy(Path(__file__).with_name("released_hw1.ipynb.txt"), tmp_path / "mine" / name)
-    newer = save(course / name, "second")
-    copy(tmp_path / "mine")
-    assert (tmp_path / "mine" / name).read_bytes() == newer
 
 
 def test_the_originals_are_left_alone(course):

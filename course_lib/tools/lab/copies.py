@@ -1,7 +1,7 @@
 """Keeps a folder of copies of the course's notebooks up to date, and never loses work.
 
-A record in the folder says which version each copy began as. Copies from the first release have
-no record, so its versions are listed in `first_copies.json`.
+A record in the folder says which version each copy began as. A copy that is not in the record
+counts as edited.
 """
 
 import hashlib
@@ -11,11 +11,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from course_lib.refusal import Refusal
-from course_lib.tools.notebook_files import NOTEBOOKS, guides, lessons
+from course_lib.tools.notebook_files import NOTEBOOKS, course_notebooks
 
 RECORD = ".course-copies.json"
 EARLIER = "earlier"  # the folder for copies that were run and saved, then brought up to date
-_FIRST_COPIES = Path(__file__).with_name("first_copies.json")
 
 
 @dataclass
@@ -35,12 +34,8 @@ def hand_out(folder: Path, solutions: bool) -> Changes:
     if folder == NOTEBOOKS.resolve():  # an author at work on the originals
         return changes
     before = _read_record(folder / RECORD)
-    record, first = dict(before), _read_record(_FIRST_COPIES)
-    originals = [
-        *lessons(NOTEBOOKS),
-        *guides(NOTEBOOKS),
-        *sorted(NOTEBOOKS.glob("homework/*.ipynb")),
-    ]
+    record = dict(before)
+    originals = [*course_notebooks(NOTEBOOKS), *sorted(NOTEBOOKS.glob("homework/*.ipynb"))]
     for original in [*originals, *sorted(NOTEBOOKS.glob("solutions/*.ipynb"))]:
         name = original.relative_to(NOTEBOOKS).as_posix()
         copy, data = folder / name, original.read_bytes()
@@ -52,19 +47,19 @@ def hand_out(folder: Path, solutions: bool) -> Changes:
                 record[name] = newest
             continue
         found = version(copy.read_bytes() if copy.is_file() else b"")
-        known = [each[name] for each in (before, first) if name in each]
-        if found != newest and found in known:
+        began_as = before.get(name, {})
+        if found != newest and found == began_as:
             _write(copy, data)
             changes.updated.append(name)
         elif found["cells"] == newest["cells"]:
             pass  # at most it was run and saved
-        elif any(found["cells"] == each["cells"] for each in known):
+        elif found["cells"] == began_as.get("cells"):
             _set_aside(copy, folder / EARLIER / name)
             _write(copy, data)
             changes.updated.append(name)
             changes.set_aside.append(name)
         else:
-            if not known or known[0]["cells"] != newest["cells"]:
+            if began_as.get("cells") != newest["cells"]:
                 changes.outdated.append(name)
             continue
         record[name] = newest
