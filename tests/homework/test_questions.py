@@ -39,7 +39,15 @@ def test_right_answers_get_full_marks_and_wrong_methods_fail_by_name(homework, w
             for mistake, answer in wrong_answers(problem):
                 mark = problem.mark(answer)
                 assert mark.earned < mark.out_of, (*where, mistake)
-                assert mark.mistakes == [mistake], where
+                assert is_named(mistake, mark), (*where, mistake)
+
+
+def is_named(mistake, mark):
+    """By itself, or as one of the slips that lead to the same value."""
+    among_others = any(
+        f" {mistake}" in remark.text for remark in mark.remarks if not remark.mistake
+    )
+    return mark.mistakes == [mistake] or (among_others and not mark.mistakes)
 
 
 def wrong_answers(problem):

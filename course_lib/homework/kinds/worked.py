@@ -1,15 +1,24 @@
 """Problems whose answer is a few numbers or choices, worth a mark each."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from course_lib.homework.answers import is_blank, quote
+from course_lib.homework.kinds.equation import Equation
 from course_lib.homework.kinds.parts import Choice, Part, read_answer
-from course_lib.homework.kinds.problem import BLANK, MARGIN, TOLERANCE, Problem
+from course_lib.homework.kinds.problem import BLANK, MARGIN, TOLERANCE, Problem, Table
 from course_lib.homework.marks import CARRIED, NOT_YET, RIGHT, Mark, Remark
 from course_lib.refusal import Refusal
+
+Step = str | Equation | Table
+_COUNT_LABELS = {
+    "tp": "True positives (TP)",
+    "fn": "False negatives (FN)",
+    "fp": "False positives (FP)",
+    "tn": "True negatives (TN)",
+}
 
 
 class Mistake:
@@ -21,10 +30,38 @@ class Mistake:
 
 @dataclass(kw_only=True)
 class Worked(Problem):
+    """A problem that is worked by hand, with a mark for each of its `parts`.
+
+    `mistakes` are the wrong methods that the check can name. Numbers are drawn again until each
+    of them gives a result of its own. `later_mistakes` are named too, but have no say in the
+    draw, so adding one changes nobody's numbers.
+
+    `working` solves the problem step by step: a list of sentences, Equations and Tables, or a
+    function that yields them and is called only when they are shown. Practice and a paper's key
+    show it. A homework's check never does, and a sealed handout does not hold it.
+
+    Practice and a printed paper have no notebook round the numbers. For them, `task` states the
+    question, to be read before `shown`, and `labels` names each part in words.
+
+    >>> from course_lib.homework.kinds import Score
+    >>> problem = Worked(
+    ...     shown="Of 8 ill people, a test finds 6.",
+    ...     parts=[Score("recall", 6 / 8)],
+    ...     working=[Equation("recall", "TP / (TP + FN)", "6 / 8", 6 / 8)],
+    ... )
+    >>> problem.mark("75%").state
+    'right'
+    >>> problem.steps()
+    [recall = TP / (TP + FN) = 6 / 8 = 0.75]
+    """
+
     parts: Sequence[Part]
     marks: int = field(default=1, init=False)
     mistakes: Sequence[Mistake] = ()
     later_mistakes: Sequence[Mistake] = ()  # they have no say in the draw
+    working: Sequence[Step] | Callable[[], Iterable[Step]] = ()
+    task: str = ""
+    labels: dict[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -34,6 +71,21 @@ class Worked(Problem):
     @property
     def asked(self) -> dict[str, str]:
         return {part.name: part.form for part in self.parts}
+
+    def label(self, name: str) -> str:
+        """A part's name in words."""
+        words = name.replace("_", " ")
+        return self.labels.get(name) or _COUNT_LABELS.get(name, words[:1].upper() + words[1:])
+
+    def steps(self) -> list[Step]:
+        """The working, which is empty if the question has none."""
+        given = self.working() if callable(self.working) else self.working
+        steps = (
+            list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+        )
+        if not all(isinstance(step, Step) for step in steps):
+            raise Refusal("`working` is a list of sentences, Equations and Tables.")
+        return steps
 
     def is_fair(self) -> bool:
         self._check_names()
@@ -76,6 +128,37 @@ class Worked(Problem):
             for name, value in mistake.values.items()
         )
 
+    def _suspects(self, part: Part, given: dict[str, Any]) -> list[Mistake]:
+        """The known methods that lead to this part's wrong value, and explain the most values.
+
+        Those that the answer shows in full come first. One whose other parts are still blank
+        cannot be named, but it is a rival to those that can.
+        """
+        known = [each for each in self._known() if part.name in each.values]
+        fitting = [each for each in known if self._fits(each, given)]
+        most = max((len(each.values) for each in fitting), default=0)
+        rivals = [
+            each
+            for each in known
+            if fitting
+            and len(each.values.keys() & given.keys()) >= most
+            and self._fits(each, each.values | given)
+            and each not in fitting
+        ]
+        return [each for each in fitting if len(each.values) == most] + rivals
+
+    def _known(self) -> list[Mistake]:
+        """Every mistake. A later one loses any value that happens to be the right one."""
+        known = list(self.mistakes)
+        for later in self.later_mistakes:
+            wrong = {
+                name: value
+                for name, value in later.values.items()
+                if not self._part[name].same(value, self._part[name].right, MARGIN)
+            }
+            known.append(Mistake(later.name, later.text, **wrong))
+        return known
+
     def is_far_off(self, answer: Any) -> bool:
         """Are more of its numbers wrong than one slip would explain, or its only one?"""
         given, _ = read_answer(answer, self.parts)
@@ -100,15 +183,17 @@ class Worked(Problem):
         value = given[part.name]
         if part.same(value, part.right):
             return Remark(RIGHT, about=about(part.name))
-        known = [*self.mistakes, *itertools.filterfalse(self._is_lucky, self.later_mistakes)]
-        fitting = [each for each in known if part.name in each.values and self._fits(each, given)]
-        widest = max(fitting, key=lambda mistake: len(mistake.values), default=None)
+        suspects = self._suspects(part, given)
+        widest = suspects[0] if suspects else None
         if part.follows_from(given) and not (widest and len(widest.values) > 1):
             slips = [name for name in part.sources if earlier[name].state != RIGHT]
             if not slips:  # only the rounding of earlier answers has moved it
                 return Remark(RIGHT, about=about(part.name))
             text = f"Your method is right. Mend {' and '.join(slips)}, then work this out again."
             return Remark(NOT_YET, text, CARRIED, about(part.name))
+        if len(names := list(dict.fromkeys(each.name for each in suspects))) > 1:
+            text = f"More than one slip leads here: {'; or '.join(names)}. Go over your working."
+            return Remark(NOT_YET, text, about=about(part.name))
         if widest:
             return Remark(NOT_YET, widest.text, widest.name, about(*widest.values))
         return Remark(NOT_YET, *part.explain_miss(value), about(part.name))
