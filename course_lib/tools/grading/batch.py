@@ -9,9 +9,9 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from queue import SimpleQueue
-from tempfile import TemporaryDirectory
 
 from course_lib.homework.assignment import Assignment, load_assignment
+from course_lib.tools.confinement.sandbox import scratch_folder
 from course_lib.tools.grading.results import Limits, Result
 from course_lib.tools.grading.submissions import Submission
 from course_lib.tools.processes import kill_family
@@ -19,13 +19,7 @@ from course_lib.tools.processes import kill_family
 INTERRUPTED = "not graded: interrupted"
 SLACK_SECONDS = 300  # beyond a submission's own limit, before its worker counts as frozen
 _WORKER = "course_lib.tools.grading.worker"
-_ENVIRONMENT = {
-    "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
-    "PYTHONHASHSEED": "0",  # the same marks each time, even from code that walks a set
-    "PIP_NO_INDEX": "1",  # a forgotten `%pip install` must not change the grader's Python
-    "PIP_DRY_RUN": "1",
-    **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"),
-}
+_ENVIRONMENT = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
 class _Worker:
@@ -61,13 +55,12 @@ class _Worker:
 
     def _start(self) -> "subprocess.Popen[bytes]":
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("PYTEST_")}
-        folders = dict.fromkeys(["TMPDIR", "IPYTHONDIR"], self._scratch)
         return subprocess.Popen(
             [sys.executable, "-m", _WORKER, str(os.getpid()), self._scratch],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             cwd=self._scratch,
-            env=inherited | _ENVIRONMENT | folders,
+            env=inherited | _ENVIRONMENT | {"TMPDIR": self._scratch},
             # Out of Ctrl-C's reach, or it would pass for the submission's own accident.
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
@@ -115,10 +108,10 @@ def grade(
         return result or Result.unmarked(submission, INTERRUPTED)
 
     with (
-        TemporaryDirectory(prefix="course-", ignore_cleanup_errors=True) as scratch,
+        scratch_folder() as scratch,
         ThreadPoolExecutor(jobs) as threads,
     ):
-        workers = [_Worker(scratch) for _ in range(jobs)]
+        workers = [_Worker(str(scratch)) for _ in range(jobs)]
         for worker in workers:
             idle.put(worker)
         try:

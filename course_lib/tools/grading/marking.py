@@ -4,7 +4,6 @@ import pickle
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from course_lib.homework import parcel
 from course_lib.homework.assignment import Assignment, load_assignment
@@ -21,6 +20,7 @@ from course_lib.homework.marks import (
 from course_lib.homework.notebook_format import opening
 from course_lib.homework.question import Question
 from course_lib.refusal import Refusal
+from course_lib.tools.confinement.sandbox import Sandbox, scratch_folder
 from course_lib.tools.grading.journal import Work, owner, read_journal
 from course_lib.tools.grading.nbval_run import run_cells
 from course_lib.tools.grading.results import Limits, Result
@@ -52,13 +52,13 @@ def mark_submission(submission: Submission, homework: Assignment | str, limits: 
         term = standard_term(said.term) if said.homework else assignment.term
     except Refusal:
         return Result.unmarked(submission, _other_term(said.term[:20], assignment))
-    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        journal, job = Path(scratch, "journal"), Path(scratch, "job")
+    with scratch_folder() as scratch:
+        journal, job = scratch / "journal", scratch / "job"
         journal.touch()
         edition = assignment.edition(term, said.sealed)
         job.write_bytes(pickle.dumps((edition, submission.written_id, journal)))
         setup = Step("the grader's setup", f"{_PROBE}start({str(job)!r})")
-        accidents, ending = _run([setup, *_steps(submission, assignment)], Path(scratch), limits)
+        accidents, ending = _run([setup, *_steps(submission, assignment)], job, journal, limits)
         works, opened = read_journal(journal, term, said.sealed)
 
     student = owner(works, opened, submission.written_id)
@@ -130,14 +130,23 @@ def _steps(submission: Submission, assignment: Assignment) -> list[Step]:
     return steps
 
 
-def _run(steps: list[Step], scratch: Path, limits: Limits) -> tuple[Accidents, list[str]]:
+def _run(
+    steps: list[Step], job: Path, journal: Path, limits: Limits
+) -> tuple[Accidents, list[str]]:
     """What went wrong in each step, and why the end was not reached, if it was not."""
     accidents: Accidents = {}
     seconds_left = limits.total_seconds
-    for attempt in range(MAX_RUNS):
-        folder = scratch / f"run{attempt}"
-        folder.mkdir()
-        run = run_cells([step.source for step in steps], folder, limits, seconds_left)
+    for _ in range(MAX_RUNS):
+        with scratch_folder() as folder:
+            # Of the grader's files, the kernel can use only these two.
+            sandbox = Sandbox(
+                folder,
+                limits.confinement,
+                reads=[job],
+                writes=[journal],
+                written_bytes=limits.written_bytes,
+            )
+            run = run_cells([step.source for step in steps], sandbox, limits, seconds_left)
         accidents |= {steps[index]: what for index, what in run.accidents.items() if index}
         seconds_left = run.seconds_left
         if run.finished:

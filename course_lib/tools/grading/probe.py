@@ -17,6 +17,7 @@ from course_lib.homework.marks import Mark
 from course_lib.homework.notebook_format import opening
 from course_lib.homework.question import Question
 from course_lib.homework.student import Homework
+from course_lib.tools.confinement import blocked
 
 MOST_IDS_MARKED = 5  # which of them is the student's is settled afterwards
 
@@ -80,14 +81,14 @@ def start(job: str) -> None:
     shell.ask_exit = sys.exit  # so that exit() ends its cell, and not the kernel
     shell.InteractiveTB.set_mode("Minimal")
     shell.events.register("post_run_cell", probe.after_cell)
+    blocked.watch(shell)
     _discard_output(shell)
 
 
 def _discard_output(shell: Any) -> None:
     """Marks do not depend on output, so none is kept, and no amount of it can jam the kernel."""
     sys.stdout = sys.stderr = nowhere = Path(os.devnull).open("w", encoding="utf-8")  # noqa: SIM115
-    for descriptor in (1, 2):
-        os.dup2(nowhere.fileno(), descriptor)
+    os.dup2(nowhere.fileno(), 1)
     # A cell's last value is not drawn, but is still kept as `_`.
     shell.displayhook.compute_format_data = lambda value: ({}, {})
     shell.display_pub.publish = shell.display_pub.clear_output = lambda *args, **kwargs: None

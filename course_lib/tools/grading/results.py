@@ -4,6 +4,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from course_lib.homework.marks import Mark
+from course_lib.tools.confinement.methods import strongest_method
+from course_lib.tools.confinement.policy import MAX_WRITTEN_BYTES
 from course_lib.tools.grading.submissions import Submission
 
 MAX_MEMORY_BYTES = 2_000_000_000
@@ -11,9 +13,13 @@ MAX_MEMORY_BYTES = 2_000_000_000
 
 @dataclass(frozen=True)
 class Limits:
+    """What one notebook may use, and the method that confines it."""
+
     cell_seconds: float = 30
     cells_worth: float = 10  # the whole notebook's time, in units of one cell's
     memory_bytes: int = MAX_MEMORY_BYTES
+    written_bytes: int = MAX_WRITTEN_BYTES
+    confinement: str = field(default_factory=strongest_method)
 
     @property
     def total_seconds(self) -> float:

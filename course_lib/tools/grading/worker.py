@@ -11,7 +11,7 @@ from contextlib import suppress
 import psutil
 
 from course_lib.tools.grading.marking import mark_submission
-from course_lib.tools.processes import kill_children
+from course_lib.tools.processes import kill_descendants
 
 
 def serve() -> None:
@@ -30,7 +30,7 @@ def clear_up_after(parent_pid: int, scratch: str) -> None:
         parent = psutil.Process(parent_pid)
         while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
             time.sleep(0.5)
-    kill_children()
+    kill_descendants(os.getpid())
     shutil.rmtree(scratch, ignore_errors=True)
     os._exit(1)
 

@@ -1,0 +1,51 @@
+"""Python runs this first in each confined process, because its folder is on PYTHONPATH."""
+
+import os
+import sys
+from importlib.machinery import ModuleSpec, PathFinder
+from importlib.util import module_from_spec, spec_from_file_location
+from json import loads
+from pathlib import Path
+
+
+class EditableFinder:
+    """Finds the packages of a checkout, whose folder may not be listed: other work lies in it."""
+
+    def __init__(self, packages: dict[str, str]) -> None:
+        self.packages = packages
+
+    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
+        if name not in self.packages:
+            return None
+        return spec_from_file_location(name, Path(self.packages[name], "__init__.py"))
+
+
+def _run_the_hidden_sitecustomize() -> None:
+    """Some installations of Python, such as Homebrew's, need their own file of this name."""
+    others = [entry for entry in sys.path if Path(entry) != Path(__file__).parent]
+    if (spec := PathFinder.find_spec("sitecustomize", others)) and spec.loader:
+        spec.loader.exec_module(module_from_spec(spec))
+
+
+def _start() -> None:
+    _run_the_hidden_sitecustomize()
+    saved = loads(Path(os.environ["COURSE_CONFINEMENT"]).read_bytes())
+    sys.meta_path.append(EditableFinder(saved["packages"]))
+    from course_lib.tools.confinement.policy import AUDIT_HOOK, LANDLOCK, Policy
+
+    policy = Policy(**saved)
+    if sys.platform != "win32":
+        import resource
+
+        limits = [policy.written_bytes, resource.getrlimit(resource.RLIMIT_FSIZE)[1]]
+        largest_file = min(limit for limit in limits if limit != resource.RLIM_INFINITY)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file, largest_file))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    if policy.method in (AUDIT_HOOK, LANDLOCK):
+        from course_lib.tools.confinement.audit import Guard
+
+        sys.addaudithook(Guard(policy).hook)
+
+
+if __name__ == "sitecustomize":
+    _start()
