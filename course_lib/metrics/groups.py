@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from course_lib.metrics.binary import CELLS, find_positive
+from course_lib.metrics.columns import column, encode, encode_classes, line_up
 from course_lib.metrics.formulas import ratio
 from course_lib.metrics.intervals import wilson
-from course_lib.metrics.labels import Labels, column, encode, encode_classes, line_up
+from course_lib.metrics.labels import Labels
 
 # Each is a share of samples, so Wilson's interval suits it: the cells on top, and those below.
 SHARES = {

@@ -1,52 +1,118 @@
 """Clusterings: the same 2×2 table, counting pairs of samples, with "same group" as positive."""
 
-import numpy as np
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from course_lib.metrics.binary import Confusion
-from course_lib.metrics.labels import Labels, encode_pair
+from course_lib.metrics.labels import Labels, count_together
 from course_lib.refusal import Refusal
 
 PAIR_CLASSES = ("Same", "Different")
 
 
 class RandIndex(float):
-    """A Rand index, plain or adjusted, that remembers the pairs it counts."""
+    """A Rand index, plain or adjusted. It is a number that remembers its working.
+
+    `pairs` is the 2×2 table of pairs. `overlaps[group, cluster]` is the number of samples that
+    are in both that true group and that cluster.
+    """
 
     pairs: Confusion
+    overlaps: Counter[tuple[Any, Any]]
 
 
-def pairs_within(group_sizes: np.ndarray) -> int:
-    """A group of n holds n(n − 1)/2 pairs."""
-    return int(np.sum(group_sizes * (group_sizes - 1) // 2))
+def rand_index(actual: Labels, predicted: Labels) -> RandIndex:
+    """On what proportion of the pairs of samples does a clustering agree with the true groups?
+
+    Rand index = (TP + TN) / all pairs
+
+    A pair is TP if its two samples share a group and share a cluster. It is TN if they share
+    neither. The names of the clusters make no difference.
+
+    actual: each sample's true group.
+    predicted: each sample's cluster.
+
+    >>> rand_index([0, 0, 0, 1, 1], [2, 2, 3, 3, 3])
+    0.6
+    """
+    overlaps = count_together(actual, predicted)
+    return _with_working(_pairs_of(overlaps).accuracy, overlaps)
 
 
-def pairs_from_sizes(overlaps: np.ndarray, groups: np.ndarray, clusters: np.ndarray) -> Confusion:
-    """The pair table from a cross-table's cells, row totals and column totals."""
-    samples = int(groups.sum())
-    if samples < 2:
-        raise Refusal("One sample makes no pairs. The Rand index needs at least two.")
-    tp = pairs_within(overlaps)
-    fn = pairs_within(groups) - tp
-    fp = pairs_within(clusters) - tp
-    tn = samples * (samples - 1) // 2 - tp - fn - fp
-    return Confusion(tp, fn, fp, tn, classes=PAIR_CLASSES)
+def adjusted_rand_index(actual: Labels, predicted: Labels) -> RandIndex:
+    """How much better than chance is a clustering? 1 is perfect; 0 is chance.
+
+    adjusted Rand index = (Rand index − chance) / (1 − chance)
+
+    Chance is the mean Rand index of clusters of the same sizes that are filled at random.
+
+    actual: each sample's true group.
+    predicted: each sample's cluster.
+
+    >>> round(adjusted_rand_index([0, 0, 0, 1, 1], [2, 2, 3, 3, 3]), 3)
+    0.167
+    """
+    overlaps = count_together(actual, predicted)
+    return _with_working(adjusted_rand(_pairs_of(overlaps)), overlaps)
 
 
 def pair_confusion(actual: Labels, predicted: Labels) -> Confusion:
-    """Count unordered pairs: TP kept together, FN split, FP merged, TN kept apart."""
-    truth, guess = encode_pair(actual, predicted)
-    # Only the filled cells of the cross-table, so that a million clusters still fit in memory.
-    _, overlaps = np.unique(truth.codes * len(guess.labels) + guess.codes, return_counts=True)
-    return pairs_from_sizes(overlaps, np.bincount(truth.codes), np.bincount(guess.codes))
+    """Count the n(n − 1)/2 pairs of samples into a 2×2 table.
+
+    TP pairs are rightly together, FN pairs are wrongly split, FP pairs are wrongly merged, and
+    TN pairs are rightly apart.
+
+    actual: each sample's true group.
+    predicted: each sample's cluster.
+
+    >>> pair_confusion([0, 0, 0, 1, 1], [2, 2, 3, 3, 3])
+    Confusion(tp=2, fn=2, fp=2, tn=4)
+    """
+    return _pairs_of(count_together(actual, predicted))
+
+
+def pairs_within(group_sizes: Iterable[int]) -> int:
+    """The number of pairs inside groups of these sizes. A group of n holds n(n − 1)/2 pairs.
+
+    >>> pairs_within([3, 2])
+    4
+    """
+    sizes = (int(size) for size in group_sizes)  # Python's ints never overflow
+    return sum(n * (n - 1) // 2 for n in sizes)
+
+
+def pairs_from_sizes(overlaps: Any, groups: Any, clusters: Any) -> Confusion:
+    """The table of pairs, from the cells, row totals and column totals of a cross-table.
+
+    >>> pairs_from_sizes(overlaps=[2, 1, 0, 2], groups=[3, 2], clusters=[2, 3])
+    Confusion(tp=2, fn=2, fp=2, tn=4)
+    """
+    samples = sum(groups)
+    if samples < 2:
+        raise Refusal("One sample makes no pairs. The Rand index needs at least two.")
+    tp = pairs_within(getattr(overlaps, "flat", overlaps))
+    fn = pairs_within(groups) - tp
+    fp = pairs_within(clusters) - tp
+    tn = pairs_within([samples]) - tp - fn - fp
+    return Confusion(tp, fn, fp, tn, classes=PAIR_CLASSES)
 
 
 def chance_rand(pairs: Confusion) -> float:
-    """The mean Rand index when the same cluster labels are dealt out at random."""
+    """The mean Rand index of clusters of the same sizes that are filled at random.
+
+    >>> chance_rand(Confusion(tp=2, fn=2, fp=2, tn=4))
+    0.52
+    """
     return _chance_agreements(pairs) / pairs.total**2
 
 
 def adjusted_rand(pairs: Confusion) -> float:
-    """(Rand − chance) / (1 − chance), in whole numbers until the last division."""
+    """(Rand − chance) / (1 − chance) of a table of pairs, in whole numbers until the division.
+
+    >>> round(adjusted_rand(Confusion(tp=2, fn=2, fp=2, tn=4)), 3)
+    0.167
+    """
     if pairs.fn == pairs.fp == 0:  # perfect, even where chance could not have done worse
         return 1.0
     chance = _chance_agreements(pairs)
@@ -58,19 +124,16 @@ def _chance_agreements(pairs: Confusion) -> int:
     return (tp + fn) * (tp + fp) + (fp + tn) * (fn + tn)
 
 
-def rand_index(actual: Labels, predicted: Labels) -> RandIndex:
-    """Accuracy on pairs."""
-    pairs = pair_confusion(actual, predicted)
-    return _remembering(pairs.accuracy, pairs)
+def _pairs_of(overlaps: Mapping[tuple[Any, Any], int]) -> Confusion:
+    groups: Counter[Any] = Counter()
+    clusters: Counter[Any] = Counter()
+    for (group, cluster), size in overlaps.items():
+        groups[group] += size
+        clusters[cluster] += size
+    return pairs_from_sizes(overlaps.values(), groups.values(), clusters.values())
 
 
-def adjusted_rand_index(actual: Labels, predicted: Labels) -> RandIndex:
-    """The Rand index, rescaled so that chance scores 0 and a perfect clustering 1."""
-    pairs = pair_confusion(actual, predicted)
-    return _remembering(adjusted_rand(pairs), pairs)
-
-
-def _remembering(value: float, pairs: Confusion) -> RandIndex:
+def _with_working(value: float, overlaps: Counter[tuple[Any, Any]]) -> RandIndex:
     index = RandIndex(value)
-    index.pairs = pairs
+    index.pairs, index.overlaps = _pairs_of(overlaps), overlaps
     return index

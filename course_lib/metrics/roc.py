@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from course_lib.metrics.binary import Confusion, find_positive
+from course_lib.metrics.columns import column, encode, line_up
 from course_lib.metrics.formulas import ratio
-from course_lib.metrics.labels import Labels, column, encode, line_up
+from course_lib.metrics.labels import Labels
 from course_lib.refusal import Refusal
 
 

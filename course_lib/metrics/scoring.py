@@ -2,24 +2,22 @@
 
 import inspect
 from collections.abc import Callable
-
-import numpy as np
+from typing import Any
 
 from course_lib.metrics.formulas import FORMULAS
 from course_lib.metrics.labels import listing, spelling
 from course_lib.metrics.multiclass import AVERAGES, WHOLE_TABLE
 from course_lib.refusal import Refusal
 
-Scorer = Callable[[np.ndarray, np.ndarray], float]
+Scorer = Callable[[Any, Any], float]
 Metric = str | Scorer
 
 OF_PAIRS = ("rand", "adjusted rand")
 OF_SCORES = ("auc", "average precision")  # these judge scores, where the others judge labels
-# What scikit-learn and this library call the second argument of a function that judges scores.
-SCORE_ARGUMENTS = {"y_score", "y_prob", "y_proba", "pred_decision", "scores", "probabilities"}
 
 
 def metric_name(metric: Metric) -> str:
+    """The name under which a metric is shown, such as "macro f1"."""
     if isinstance(metric, str):
         return spelling(metric.replace("_", " ")).replace("roc auc", "auc")  # scikit-learn's name
     return getattr(metric, "__name__", "score").replace("<lambda>", "score")
@@ -28,6 +26,7 @@ def metric_name(metric: Metric) -> str:
 def metric_kind(metric: Metric) -> str:
     """What a metric is worked out from: a "function", "pairs", "scores", a "matrix" or a "2×2"."""
     if callable(metric):
+        _refuse_other_arguments(metric)
         return "function"
     name = metric_name(str(metric))
     how, _, rest = name.partition(" ")
@@ -46,15 +45,13 @@ def metric_kind(metric: Metric) -> str:
     )
 
 
-def refuse_function_of_scores(function: Scorer) -> None:
-    """Given labels in place of scores, such a function would return a plausible, wrong number."""
+def _refuse_other_arguments(function: Scorer) -> None:
     try:
-        arguments = list(inspect.signature(function).parameters)
-    except ValueError:  # written in C
-        return
-    # In scikit-learn 1.6, log_loss names its probabilities as the others name their labels.
-    if SCORE_ARGUMENTS.intersection(arguments[1:2]) or metric_name(function) == "log_loss":
+        inspect.signature(function).bind("actual", "predicted")
+    except ValueError:  # written in C, so it has no signature to check
+        pass
+    except TypeError:
         raise Refusal(
-            f"{metric_name(function)} judges scores, but a function is given predicted labels "
-            'here. Use metric="auc" or metric="average precision", which get the scores.'
-        )
+            "A function in metric= must take two arguments, (actual, predicted). In place of "
+            "make_scorer(f1_score), pass f1_score itself, or a name such as 'f1'."
+        ) from None

@@ -11,7 +11,7 @@ import numpy as np
 from course_lib.metrics.labels import Labels
 from course_lib.metrics.rounding import decimals
 from course_lib.metrics.scoring import Metric, metric_name
-from course_lib.models.features import whole_number
+from course_lib.models.settings import whole_number
 from course_lib.models.tally import Score, tally
 from course_lib.progress import progress
 from course_lib.refusal import Refusal

@@ -7,7 +7,8 @@ import numpy as np
 
 from course_lib.metrics.labels import Labels
 from course_lib.metrics.multiclass import multiclass_confusion
-from course_lib.models.features import Features, Samples, one_of, samples
+from course_lib.models.features import Features, Samples, samples
+from course_lib.models.settings import one_of
 from course_lib.refusal import Refusal
 
 

@@ -6,7 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from course_lib.metrics.labels import Labels, column, encode_classes, line_up
+from course_lib.metrics.columns import column, encode_classes, line_up
+from course_lib.metrics.labels import Labels
 from course_lib.models.bootstrap import Interval, resample_counts
 from course_lib.refusal import Refusal
 

@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from course_lib.metrics.labels import Labels, column, encode, line_up
+from course_lib.metrics.columns import column, encode, line_up
+from course_lib.metrics.labels import Labels
 from course_lib.metrics.multiclass import baseline_accuracy
 from course_lib.metrics.rounding import decimals
 from course_lib.metrics.scoring import Metric, metric_name

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from course_lib.models.logistic import sigmoid, with_ones
+from course_lib.metrics.calibration import sigmoid
+from course_lib.models.logistic import with_ones
 
 RULES = ("lecture", "log-loss")
 

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from course_lib.models.by_hand import DISTANCES as DISTANCES
+from course_lib.models.by_hand import FLAT_SAMPLE
 from course_lib.refusal import Refusal
 
 SCIPY_NAMES = {
@@ -10,7 +12,6 @@ SCIPY_NAMES = {
     "supremum": "chebyshev",
     "correlation": "correlation",
 }
-DISTANCES = tuple(SCIPY_NAMES)
 
 
 def distances(rows: np.ndarray, others: np.ndarray, distance: str) -> np.ndarray:
@@ -21,10 +22,7 @@ def distances(rows: np.ndarray, others: np.ndarray, distance: str) -> np.ndarray
     if distance != "correlation":
         return to_nine_digits(exact)
     if _has_a_flat_row(rows) or _has_a_flat_row(others):
-        raise Refusal(
-            "Correlation distance is undefined for a sample whose features are all equal "
-            "(after scaling). Choose another distance or scaling."
-        )
+        raise Refusal(FLAT_SAMPLE)
     return exact.round(12)
 
 

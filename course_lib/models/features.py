@@ -2,22 +2,15 @@
 
 import math
 from dataclasses import dataclass
-from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from pandas.api.types import is_complex, is_number
 
-from course_lib.metrics.labels import (
-    Coded,
-    Labels,
-    column,
-    encode,
-    line_up,
-    listing,
-    sample_names,
-)
+from course_lib.metrics.columns import CodedLabels, column, encode, line_up, sample_names
+from course_lib.metrics.labels import Labels, listing
+from course_lib.models.settings import one_of, share, whole_number  # noqa: F401
 from course_lib.refusal import Refusal
 
 Features = Any  # a DataFrame, an array or a list of rows; a flat list is one feature
@@ -28,7 +21,7 @@ MAX_SPARSE_VALUES = 100_000_000  # in a sparse X, zeros included, as our models 
 @dataclass(frozen=True, eq=False)
 class Samples:
     values: np.ndarray  # a row a sample, a column a feature
-    classes: Coded
+    classes: CodedLabels
     names: pd.Index
     columns: pd.Index | None  # None where the table had no column names
 
@@ -61,7 +54,7 @@ def samples(X: Features, y: Labels) -> Samples:
     return Samples(values, *labels_of(X, len(values), y), columns)
 
 
-def labels_of(X: Features, rows: int, y: Labels) -> tuple[Coded, pd.Index]:
+def labels_of(X: Features, rows: int, y: Labels) -> tuple[CodedLabels, pd.Index]:
     """The classes in the order of X's rows, and the samples' names."""
     anchor = X if isinstance(X, pd.DataFrame | pd.Series) else range(rows)
     labels = line_up(anchor, column(y, "y"), ("X", "y"))
@@ -125,20 +118,3 @@ def numeric_table(X: Features) -> np.ndarray:
             f"{table.index[row]}. Put it right, or drop that sample."
         )
     return values
-
-
-def whole_number(value: Any, name: str, least: int = 1) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        raise Refusal(f"{name} must be a whole number, {least} or more, not {value!r}.")
-    return int(value)
-
-
-def share(value: Any, name: str) -> float:
-    if not (isinstance(value, Real) and 0 <= float(value) <= 1):
-        raise Refusal(f"{name} must be a number from 0 to 1, not {value!r}.")
-    return float(value)
-
-
-def one_of(value: Any, choices: tuple[Any, ...], name: str) -> None:
-    if value not in choices:
-        raise Refusal(f"There is no {name} {value!r}. Choose from {listing(choices)}.")

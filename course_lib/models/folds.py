@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from course_lib.models.features import whole_number
+from course_lib.models.settings import whole_number
 from course_lib.refusal import Refusal
 
 

@@ -1,34 +1,25 @@
 """K nearest neighbours: scale, measure, take the K nearest, vote.
 
-`classify` is the lecture's algorithm. `KNN` gives the same answers for many samples at once.
+by_hand.py has the lecture's algorithm in plain Python. `KNN` gives the same answers for many
+samples at once.
 """
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
 from course_lib.metrics.labels import Labels
+from course_lib.models.by_hand import DISTANCES, SCALINGS
 from course_lib.models.classifier import Classifier
-from course_lib.models.distance import DISTANCES, distances
+from course_lib.models.distance import distances as distances
 from course_lib.models.distance import nearest as nearest
-from course_lib.models.features import Features, one_of, samples, whole_number
+from course_lib.models.features import Features, samples
 from course_lib.models.neighbour_search import find_neighbours
-from course_lib.models.scaling import SCALINGS, fit_scale
+from course_lib.models.scaling import fit_scale
+from course_lib.models.settings import one_of, whole_number
 from course_lib.refusal import Refusal
-
-
-def classify(
-    sample: np.ndarray, X: np.ndarray, y: np.ndarray, k: int, distance: str, scaling: str | None
-) -> Any:
-    """The commonest label among the K rows of X that are nearest to `sample`."""
-    scale = fit_scale(X, scaling)
-    [gaps] = distances(scale.apply(np.array([sample])), scale.apply(X), distance)
-    nearest_first = np.argsort(gaps, kind="stable")  # in a tie, the earlier row is nearer
-    votes = Counter(y[nearest_first[:k]])
-    return max(sorted(votes), key=lambda label: votes[label])  # in a tie, the first label wins
 
 
 @dataclass

@@ -10,9 +10,11 @@ import pandas as pd
 
 from course_lib.metrics.calibration import sigmoid
 from course_lib.metrics.labels import Labels
+from course_lib.models.by_hand import SCALINGS
 from course_lib.models.classifier import Classifier
-from course_lib.models.features import Features, one_of, samples
-from course_lib.models.scaling import SCALINGS, fit_scale
+from course_lib.models.features import Features, samples
+from course_lib.models.scaling import fit_scale
+from course_lib.models.settings import one_of
 from course_lib.progress import progress
 from course_lib.refusal import Refusal
 

@@ -1,147 +1,178 @@
-"""Choosing K by leave-one-out cross-validation.
+"""Choosing K by leave-one-out cross-validation (LOOCV).
 
-`leave_one_out` is the lecture's algorithm. `choose_k` gives the same answers far sooner, as it
-finds each sample's neighbours once for every K.
+A few samples in lists, or a table of distances, go through the lecture's algorithm in by_hand.py.
+Other data go through fast_loocv.py, which needs numpy and gives the same answers.
 """
 
-from collections import Counter
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-import numpy as np
-import pandas as pd
-
-from course_lib.metrics.labels import Labels, listing
+from course_lib.metrics.labels import Labels, is_plain, listing, refuse_unequal_lengths
 from course_lib.metrics.rounding import rounded
 from course_lib.metrics.scoring import Metric, metric_name
-from course_lib.models.distance import DISTANCES
-from course_lib.models.features import Features, Samples, one_of, samples, whole_number
-from course_lib.models.knn import classify, vote, votes_by_k
-from course_lib.models.neighbour_search import find_neighbours_left_out
-from course_lib.models.scaling import SCALINGS
-from course_lib.models.tally import class_to_score, tally
-from course_lib.progress import progress
+from course_lib.models import by_hand
+from course_lib.models.distance_table import labels_and_names, read_distances
+from course_lib.models.settings import one_of, whole_number
 from course_lib.refusal import Refusal
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MAX_SAMPLES = 20_000
 MAX_VALUES = 20_000_000  # samples × features, and samples × the largest K
+MOST_BY_HAND = 20  # samples, and features
 
 
-def leave_one_out(
-    X: np.ndarray, y: np.ndarray, k: int, distance: str, scaling: str | None
-) -> float:
-    """The share of samples that are classified rightly by all the others."""
-    correct = 0
-    for held_out in range(len(y)):
-        others = np.arange(len(y)) != held_out
-        predicted = classify(X[held_out], X[others], y[others], k, distance, scaling)
-        correct += predicted == y[held_out]
-    return correct / len(y)
+class Round(NamedTuple):
+    """One sample is held out, and its K nearest neighbours vote. `neighbours` are positions."""
+
+    actual: Any
+    neighbours: list[int]
+    distances: list[float]
+    votes: list[Any]
+    predicted: Any
+    tie: str
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbourhood:
+    """Row i of `neighbours` and of `distances` belongs to sample i, with the nearest first."""
+
+    names: Any
+    actual: list[Any]
+    neighbours: Any
+    distances: Any
+    distance: str
+    scaling: str | None
+    points: list[list[float]] | None  # the features, where they are few enough to show
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class KSearch:
-    """What `choose_k` found. Row i of `neighbours` and `distances` is sample i's, nearest first."""
+class KSearch(Neighbourhood):
+    """What `choose_k` found.
 
-    data: Samples
+    `ks` are the values of K that were tried, and `metric` names the score that judged them.
+    `baseline` is that score for always answering with the largest class. `right` and `score_of`
+    are plain dicts with the numbers of `correct` and `scores`.
+
+    >>> search = choose_k([0, 1, 3, 10, 11], ["a", "a", "a", "b", "b"], ks=[1, 3])
+    >>> search.score_of, search.baseline
+    ({1: 1.0, 3: 0.6}, 0.6)
+    """
+
     ks: list[int]
-    neighbours: np.ndarray
-    distances: np.ndarray
-    judged_by: Metric = "accuracy"
-    positive: Any = None
-
-    @property
-    def metric(self) -> str:
-        return metric_name(self.judged_by)
-
-    @cached_property
-    def correct(self) -> pd.Series:
-        """How many samples each K predicts rightly."""
-        return self._by_k((self._winners == self.data.classes.codes).sum(axis=1), "correct")
-
-    @property
-    def accuracy(self) -> pd.Series:
-        return (self.correct / len(self.neighbours)).rename("accuracy")
-
-    @cached_property
-    def scores(self) -> pd.Series:
-        """Each K's score by the metric, of all the held-out predictions together."""
-        if self.judged_by == "accuracy":
-            return self.accuracy
-        answers: Iterable[np.ndarray]
-        if self._scored_class is None:
-            answers = map(self.data.classes.decode, self._winners)
-        else:  # a sample's score is the positive class's share of its votes
-            answers = ((self._voters(k) == self._scored_class).mean(axis=1) for k in self.ks)
-        scores = map(self._score, progress(answers, "Scoring each K", len(self.ks)))
-        return self._by_k(list(scores), self.metric)
+    metric: str
+    right: dict[int, int]
+    score_of: dict[int, float]
+    baseline: float
+    lower_is_better: bool
 
     @property
     def best_k(self) -> int:
-        """The K with the highest score; among equals, the smallest."""
-        return int(self.scores.round(12).idxmax())  # so that scores that are equal on paper tie
+        """The K with the best score. Among equally good values, it is the smallest.
 
-    @cached_property
-    def baseline(self) -> float:
-        """The metric's score for always answering with the largest class."""
-        classes = self.data.classes
-        always = np.full(len(classes.codes), classes.sizes.argmax())
-        return self._score(classes.decode(always) if self._scored_class is None else always)
-
-    def predicted(self, k: int) -> pd.Series:
-        """Each sample's prediction, made while it was held out."""
-        return self.data.series(vote(self._voters(k)), "predicted")
-
-    def trace(self, k: int) -> pd.DataFrame:
-        """A row for each held-out sample: its neighbours, their votes, the verdict, any tie."""
-        votes = self.data.classes.decode(self._voters(k)).tolist()
-        table = self.data.actual.to_frame().rename_axis(["held out"] * self.data.names.nlevels)
-        table["neighbours"] = np.asarray(self.data.names)[self.neighbours[:, :k]].tolist()
-        table["distances"] = [list(map(rounded, row)) for row in self.distances[:, :k].tolist()]
-        table["votes"] = votes
-        table["predicted"] = self.predicted(k).to_numpy()
-        table["correct"] = table["predicted"] == table["actual"]
-        table["tie"] = list(map(ties, self.distances[:, : k + 1], votes))
-        return table
-
-    def _voters(self, k: int) -> np.ndarray:
-        if k not in self.ks:
-            raise Refusal(f"K={k!r} was not tried. This search tried {listing(self.ks)}.")
-        return self.data.classes.codes[self.neighbours[:, : int(k)]]
+        >>> choose_k([0, 1, 3, 10, 11], ["a", "a", "a", "b", "b"], ks=[1, 3]).best_k
+        1
+        """
+        return self.ranked_ks[0]
 
     @property
-    def _winners(self) -> np.ndarray:
-        """A row a K, a column a sample."""
-        return votes_by_k(self.data.classes.codes[self.neighbours], self.ks).T
+    def ranked_ks(self) -> list[int]:
+        """The values of K from the best to the worst. Those with an undefined score come last.
+
+        >>> choose_k([0, 1, 3, 10, 11], ["a", "a", "a", "b", "b"], ks=[1, 3]).ranked_ks
+        [1, 3]
+        """
+
+        def badness(k: int) -> float:
+            score = round(self.score_of[k], 12)  # so that scores that are equal on paper tie
+            return math.inf if math.isnan(score) else score if self.lower_is_better else -score
+
+        return sorted(self.ks, key=badness)
 
     @cached_property
-    def _scored_class(self) -> int | None:
-        return class_to_score(self.data.classes, self.judged_by, self.positive)
+    def correct(self) -> "pd.Series":
+        """For each K, the number of held-out samples that were predicted rightly.
 
-    def _score(self, answers: np.ndarray) -> float:
-        return tally(self.data.actual, answers, self.judged_by, self.positive).of()
+        >>> choose_k([0, 1, 3, 10, 11], ["a", "a", "a", "b", "b"], ks=[1, 3]).correct.to_dict()
+        {1: 5, 3: 3}
+        """
+        return _by_k(self.right, "correct")
 
-    def _by_k(self, values: Any, name: str) -> pd.Series:
-        return pd.Series(values, pd.Index(self.ks, name="K"), name=name)
+    @cached_property
+    def accuracy(self) -> "pd.Series":
+        """For each K, the LOOCV accuracy: right predictions / all samples.
+
+        >>> choose_k([0, 1, 3, 10, 11], ["a", "a", "a", "b", "b"], ks=[1, 3]).accuracy.to_dict()
+        {1: 1.0, 3: 0.6}
+        """
+        return _by_k({k: right / len(self.actual) for k, right in self.right.items()}, "accuracy")
+
+    @cached_property
+    def scores(self) -> "pd.Series":
+        """For each K, the metric's score of all the held-out predictions together.
+
+        >>> choose_k([0, 1, 3, 10, 11], [0, 0, 0, 1, 1], [1, 3], metric="recall").scores.to_dict()
+        {1: 1.0, 3: 0.0}
+        """
+        return _by_k(self.score_of, self.metric)
+
+    def predicted(self, k: int) -> "pd.Series":
+        """Each sample's prediction by its `k` nearest neighbours, made while it was held out.
+
+        >>> choose_k([0, 1, 3, 10, 11], ["a", "a", "a", "b", "b"], [3]).predicted(3).tolist()
+        ['a', 'a', 'a', 'a', 'a']
+        """
+        import pandas as pd
+
+        labels = by_hand.leave_one_out(self.neighbours, self.actual, self._tried(k))
+        return pd.Series(labels, self.names, name="predicted")
+
+    def rounds(self, k: int) -> list[Round]:
+        """The working for one `k`, as a list with a `Round` for each held-out sample.
+
+        >>> choose_k([0, 1, 3, 10, 11], ["a", "a", "a", "b", "b"], [3]).rounds(3)[4].votes
+        ['b', 'a', 'a']
+        """
+        k, found = self._tried(k), []
+        for label, others, lengths in zip(
+            self.actual, self.neighbours, self.distances, strict=True
+        ):
+            voters, distances = list(map(int, others[:k])), list(map(float, lengths[: k + 1]))
+            votes = [self.actual[voter] for voter in voters]
+            tie = by_hand.ties(distances, votes)
+            found.append(Round(label, voters, distances[:k], votes, by_hand.majority(votes), tie))
+        return found
+
+    def trace(self, k: int) -> "pd.DataFrame":
+        """The working for one `k`, as a DataFrame with a row for each held-out sample.
+
+        >>> list(choose_k([0, 1, 3, 10, 11], ["a", "a", "a", "b", "b"], [3]).trace(3).columns)
+        ['actual', 'neighbours', 'distances', 'votes', 'predicted', 'correct', 'tie']
+        """
+        import pandas as pd
+
+        table, names = pd.DataFrame(self.rounds(k), self.names), list(self.names)
+        table["neighbours"] = [[names[place] for place in row] for row in table["neighbours"]]
+        table["distances"] = [list(map(rounded, row)) for row in table["distances"]]
+        table.insert(5, "correct", table["predicted"] == table["actual"])
+        return table.rename_axis(["held out"] * table.index.nlevels)
+
+    def _tried(self, k: int) -> int:
+        if k not in self.ks:
+            raise Refusal(f"K={k!r} was not tried. This search tried {listing(self.ks)}.")
+        return int(k)
 
     def __repr__(self) -> str:
-        return f"KSearch(best_k={self.best_k}, {self.metric}={self.scores.map(rounded).to_dict()})"
-
-
-def ties(sorted_distances: np.ndarray, votes: list) -> str:
-    """Which tie-breaks were needed: "distance", "vote", both or neither."""
-    tallies = sorted(Counter(votes).values(), reverse=True)
-    found = {
-        "distance": (np.diff(sorted_distances) == 0).any(),
-        "vote": len(tallies) > 1 and tallies[0] == tallies[1],
-    }
-    return " and ".join(name for name, tied in found.items() if tied)
+        scores = {k: rounded(score) for k, score in self.score_of.items()}
+        return f"KSearch(best_k={self.best_k}, {self.metric}={scores})"
 
 
 def choose_k(
-    X: Features,
+    X: Any,
     y: Labels,
     ks: Iterable[int] = (1, 3, 5),
     distance: str = "euclidean",
@@ -150,39 +181,131 @@ def choose_k(
     metric: Metric = "accuracy",
     positive: Any = None,
 ) -> KSearch:
-    """Hold out each sample in turn. The scaling is fitted without it, like everything else.
+    """Which K is best for K nearest neighbours? Leave-one-out cross-validation decides.
 
-    `metric` decides the best K, by its highest value. It is as in `cross_validate`.
+    Each sample is held out in turn, and the K nearest of the other samples vote on its class.
+
+    LOOCV accuracy = right predictions / all samples
+
+    X: a row of features for each sample. With distance="precomputed", it is a square table of
+        the distances between the samples.
+    y: each sample's class. A dict or a Series also gives the samples their names.
+    ks: the values of K to try.
+    distance: "euclidean", "manhattan", "supremum", "correlation" or "precomputed".
+    scaling: None, "minmax" or "zscore". It is learnt again in each round, without the held-out
+        sample.
+    metric: the score that decides, such as "macro recall", or a function of (actual, predicted).
+        If the function counts errors, the lowest value wins.
+    positive: the positive class, for a metric of two classes such as "recall".
+
+    The result has `best_k`, `accuracy`, `trace(k)` and more. `cl.explain` shows its working.
+
+    >>> table = [[0, 0.875, 0.5, 0.375], [0.875, 0, 0.375, 1], [0.5, 0.375, 0, 0.75],
+    ...          [0.375, 1, 0.75, 0]]
+    >>> choose_k(table, ["M", "F", "M", "M"], ks=[1, 3], distance="precomputed")
+    KSearch(best_k=3, accuracy={1: 0.5, 3: 0.75})
     """
-    one_of(distance, DISTANCES, "distance")
-    one_of(scaling, SCALINGS, "scaling")
-    data = samples(X, y)
-    tried = _checked_ks(ks, *data.values.shape)
-    class_to_score(data.classes, metric, positive)
-    depth = min(tried[-1] + 1, len(data.values) - 1)  # one more, to see a tie for the last place
-    found = find_neighbours_left_out(data.values, depth, distance, scaling)
-    search = KSearch(data, tried, found.places, found.gaps, metric, positive)
-    if search.scores.isna().all():
+    one_of(distance, (*by_hand.DISTANCES, "precomputed"), "distance")
+    one_of(scaling, by_hand.SCALINGS, "scaling")
+    found, is_loss = _by_hand(X, y, distance, scaling), False
+    if found and metric == "accuracy":
+        tried = _checked_ks(ks, len(found.actual), 1)
+        right = {k: _right(found, k) for k in tried}
+        scores = {k: right[k] / len(found.actual) for k in tried}
+        baseline = found.actual.count(by_hand.majority(found.actual)) / len(found.actual)
+    else:
+        from course_lib.models import fast_loocv, neighbour_search  # these load numpy and pandas
+        from course_lib.models.features import samples
+
+        data = samples(range(len(found.actual)), found.actual) if found else samples(X, y)
+        tried = _checked_ks(ks, *data.values.shape)
+        judge = fast_loocv.Judge(data.classes, metric, positive)
+        if not found:
+            few = max(data.values.shape) <= MOST_BY_HAND
+            # One neighbour more than K shows a tie for the last place.
+            depth = len(data.values) - 1 if few else min(tried[-1] + 1, len(data.values) - 1)
+            nearest = neighbour_search.find_neighbours_left_out(
+                data.values, depth, distance, scaling
+            )
+            actual = [data.classes.labels[code] for code in data.classes.codes.tolist()]
+            points = data.values.tolist() if few else None
+            found = Neighbourhood(data.names, actual, *nearest, distance, scaling, points)
+        right, scores, baseline = judge.scores(found.neighbours, tried)
+        is_loss = judge.lower_is_better
+    name = metric_name(metric)
+    if all(map(math.isnan, scores.values())):
         raise Refusal(
-            f"{search.metric} is undefined (0/0) at every K, so no K is best. "
+            f"{name} is undefined (0/0) at every K, so no K is best. "
             "Try a smaller K, or another metric."
         )
-    return search
+    return KSearch(
+        **vars(found),
+        ks=tried,
+        metric=name,
+        right=right,
+        score_of=scores,
+        baseline=baseline,
+        lower_is_better=is_loss,
+    )
 
 
-def _checked_ks(ks: Iterable[int], n: int, features: int) -> list[int]:
+def _by_hand(X: Any, y: Labels, distance: str, scaling: str | None) -> Neighbourhood | None:
+    """Everyone's neighbours, if X is a table of distances or a short list of points."""
+    points = None
+    if distance == "precomputed":
+        if scaling:
+            raise Refusal("A table of distances has no features to scale. Leave scaling out.")
+        table, actual, names = read_distances(X, y)
+    elif (points := _few_points(X)) and (is_plain(y) or isinstance(y, Mapping)):
+        actual, names = labels_and_names(y)
+        refuse_unequal_lengths(points, actual, ("X", "y"))
+        table = by_hand.left_out_distances(points, distance, scaling)
+    else:
+        return None
+    neighbours = by_hand.left_out_neighbours(table)
+    distances = [
+        [by_hand.nine_digits(row[other]) for other in others]
+        for row, others in zip(table, neighbours, strict=True)
+    ]
+    return Neighbourhood(names, actual, neighbours, distances, distance, scaling, points)
+
+
+def _few_points(X: Any) -> list[list[float]] | None:
+    """X as rows, if it is a short list of ordinary numbers. A flat list is one feature."""
+    if not (isinstance(X, list | tuple | range) and 2 <= len(X) <= MOST_BY_HAND):
+        return None
+    rows: Sequence[Any] = [row if isinstance(row, list | tuple) else [row] for row in X]
+    if len(set(map(len, rows))) > 1 or not 1 <= len(rows[0]) <= MOST_BY_HAND:
+        return None
+    if not all(isinstance(x, int | float) and abs(x) < 1e100 for row in rows for x in row):
+        return None
+    return [list(map(float, row)) for row in rows]
+
+
+def _right(found: Neighbourhood, k: int) -> int:
+    predicted = by_hand.leave_one_out(found.neighbours, found.actual, k)
+    return sum(guess == truth for guess, truth in zip(predicted, found.actual, strict=True))
+
+
+def _by_k(values: Mapping[int, float], name: str) -> "pd.Series":
+    import pandas as pd
+
+    return pd.Series(values, name=name).rename_axis("K")
+
+
+def _checked_ks(ks: Any, n: int, features: int) -> list[int]:
     if n > MAX_SAMPLES or n * features > MAX_VALUES:
         raise Refusal(
             f"LOOCV takes up to {MAX_SAMPLES:,} samples and {MAX_VALUES:,} values, and X is "
             f"{n:,} × {features:,}. Use cl.cross_validate with 5 folds, or fewer features."
         )
     tried = set()
-    for given in ks if np.iterable(ks) else [ks]:
+    for given in ks if isinstance(ks, Iterable) else [ks]:
         k = whole_number(given, "K")
         if k > n - 1:
             raise Refusal(
                 f"K={k} is too large: with {n} samples, each fold trains on {n - 1}. "
-                "Choose a smaller K."
+                "Choose smaller values for ks."
             )
         if k * n > MAX_VALUES:
             raise Refusal(f"With {n:,} samples, K can be at most {MAX_VALUES // n:,}.")
@@ -190,3 +313,6 @@ def _checked_ks(ks: Iterable[int], n: int, features: int) -> list[int]:
     if not tried:
         raise Refusal("ks is empty. Give the values to try, such as ks=[1, 3, 5].")
     return sorted(tried)
+
+
+ties = by_hand.ties  # until every importer has moved to by_hand.py

@@ -1,4 +1,4 @@
-"""The fast way to the neighbours that `knn.classify` finds by sorting every distance."""
+"""The fast way to the neighbours that by_hand.py finds by sorting every distance."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass

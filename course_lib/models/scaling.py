@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-SCALINGS = (None, "minmax", "zscore")
+from course_lib.models.by_hand import SCALINGS as SCALINGS
 
 
 class Scale(NamedTuple):

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from course_lib.metrics.binary import Confusion, find_positive
-from course_lib.metrics.labels import Coded, Labels, column, encode_classes, encode_pair, line_up
-from course_lib.metrics.multiclass import MulticlassConfusion, refuse_too_many_classes
+from course_lib.metrics.columns import CodedLabels, column, encode_classes, encode_pair, line_up
+from course_lib.metrics.labels import Labels, refuse_too_many_classes
+from course_lib.metrics.multiclass import MulticlassConfusion
 from course_lib.metrics.pairs import adjusted_rand, pairs_from_sizes
 from course_lib.metrics.roc import roc_and_steps
 from course_lib.metrics.scoring import (
@@ -18,8 +18,8 @@ from course_lib.metrics.scoring import (
     Scorer,
     metric_kind,
     metric_name,
-    refuse_function_of_scores,
 )
+from course_lib.models.metric_functions import one_number, refuse_function_of_scores
 from course_lib.refusal import Refusal
 
 Score = Callable[[np.ndarray], float]
@@ -44,9 +44,9 @@ class Tally:
 
 
 def tally(actual: Labels, predicted: Labels, metric: Metric, positive: Any = None) -> Tally:
+    kind, name = metric_kind(metric), metric_name(metric)
     if callable(metric):
         return _by_sample(actual, predicted, metric)
-    kind, name = metric_kind(metric), metric_name(metric)
     if kind == "pairs":
         return _by_overlap(actual, predicted, adjusted=name.startswith("adjusted"))
     if kind == "scores":
@@ -68,14 +68,14 @@ def tally(actual: Labels, predicted: Labels, metric: Metric, positive: Any = Non
     return Tally(truth.codes * classes + guess.codes, classes**2, score, cost=300 * classes)
 
 
-def class_to_score(classes: Coded, metric: Metric, positive: Any) -> int | None:
+def class_to_score(classes: CodedLabels, metric: Metric, positive: Any) -> int | None:
     """The code of the class whose scores the metric judges, or None if it judges labels.
 
     Called before any training, it refuses a misnamed metric or positive class.
     """
-    if callable(metric):
-        refuse_function_of_scores(metric)
     kind = metric_kind(metric)
+    if callable(metric):
+        refuse_function_of_scores(metric, classes)
     if kind not in ("2×2", "scores"):
         return None
     if len(classes.labels) > 2:
@@ -107,10 +107,7 @@ def _by_sample(actual: Labels, predicted: Labels, metric: Scorer) -> Tally:
     truth, guess = (pd.Series(each.tolist()).to_numpy() for each in pair)
 
     def score(counts: np.ndarray) -> float:
-        value = metric(truth.repeat(counts), guess.repeat(counts))
-        if not isinstance(value, Real):
-            raise Refusal(f"The metric must return one number, not {value!r:.60}.")
-        return float(value)
+        return one_number(metric(truth.repeat(counts), guess.repeat(counts)))
 
     return Tally(np.arange(len(truth)), len(truth), score, cost=100 + 2 * len(truth))
 

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from course_lib.metrics.binary import find_positive
-from course_lib.metrics.labels import Labels, column, encode, line_up, listing
+from course_lib.metrics.columns import column, encode, line_up
+from course_lib.metrics.labels import Labels, listing
 from course_lib.models.cross_validation import untrained_copy
 from course_lib.models.features import Features
 from course_lib.models.validation import Validation, validate

@@ -1,7 +1,5 @@
 """The order of the labels in a table, and of the samples in two Series."""
 
-import warnings
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -40,16 +38,25 @@ def test_the_order_changes_no_tie_fold_or_draw():
     assert cl.KNN(2).fit([0, 2], ["c2", "c10"]).predict([1]) == ["c10"]
 
 
-def test_a_shuffled_index_beside_a_fresh_one_is_paired_by_index_with_a_warning():
-    split = pd.Series(list("abba"), index=[2, 0, 3, 1])
-    fresh = pd.Series(split.to_numpy())
-    for pair in (split, fresh), (fresh, split):
-        with pytest.warns(UserWarning, match=r"by position.*to_numpy") as caught:
-            assert cl.multiclass_confusion(*pair).accuracy == 0
-        assert [warning.filename for warning in caught] == [__file__]
+@pytest.mark.parametrize("numbers", [range(4), range(1, 5), list("1234"), [1.0, 2.0, 3.0, 4.0]])
+@pytest.mark.parametrize(
+    "call",
+    [
+        cl.confusion,
+        cl.roc,
+        lambda a, b: cl.cross_validate(cl.KNN(1), a, b, folds=2),
+        lambda a, b: cl.choose_k(a, b, [1]),
+    ],
+)
+def test_row_numbers_in_another_order_are_a_question(call, numbers):
+    shuffled = pd.Series([0, 0, 1, 1], numbers).iloc[[2, 0, 3, 1]]
+    fresh = pd.Series(shuffled.to_numpy(), numbers)
+    for pair in (shuffled, fresh), (fresh, shuffled):
+        with pytest.raises(cl.Refusal, match=r"by index, or by position.*\.loc.*to_numpy"):
+            call(*pair)
 
 
-def test_samples_with_names_are_paired_in_silence():
-    named = pd.Series(list("aabb"), index=list("wxyz"))
-    with warnings.catch_warnings(action="error"):
-        assert cl.multiclass_confusion(named, named[::-1]).accuracy == 1
+@pytest.mark.parametrize("names", [list("wxyz"), [3, 17, 20, 41], pd.RangeIndex(4, name="patient")])
+def test_samples_with_names_are_paired_by_name(names):
+    named = pd.Series(list("aabb"), names)
+    assert cl.multiclass_confusion(named, named[::-1]).accuracy == 1

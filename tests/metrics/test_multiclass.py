@@ -89,6 +89,6 @@ def test_many_classes(classes):
 
 @pytest.mark.parametrize("classes", [MAX_CLASSES + 1, 1_000_000])
 def test_too_many_classes_are_refused_before_they_are_sorted(classes, monkeypatch):
-    monkeypatch.delattr("course_lib.metrics.labels.Coded")
+    monkeypatch.delattr("course_lib.metrics.columns.CodedLabels")
     with pytest.raises(ValueError, match=f"{classes:,} different labels, and the limit is 2,000"):
         cl.multiclass_confusion(np.arange(classes), np.arange(classes))

@@ -134,11 +134,18 @@ def test_a_model_that_met_no_positive_gives_everyone_a_score_of_zero():
         metrics.average_precision_score,
         metrics.brier_score_loss,
         metrics.log_loss,
+        lambda a, b: metrics.roc_auc_score(a, b),
+        lambda a, b: -np.mean((a - b) ** 2),
     ],
 )
 def test_a_function_of_scores_is_not_given_labels(function):
     with pytest.raises(cl.Refusal, match='metric="auc"'):
         cl.cross_validate(LogisticRegression(), TWO, Y == 0, metric=function)
+
+
+def test_a_scorer_is_refused_with_advice():
+    with pytest.raises(cl.Refusal, match="pass f1_score itself"):
+        cl.cross_validate(cl.KNN(), TWO, Y == 0, metric=make_scorer(metrics.f1_score))
 
 
 def test_a_model_without_scores_has_no_auc():

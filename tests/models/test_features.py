@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 
 import course_lib as cl
-from course_lib.models.features import numeric_table, samples, share, whole_number
+from course_lib.models.features import numeric_table, samples
+from course_lib.models.settings import share, whole_number
 
 PEOPLE = pd.DataFrame({"height": [1.79, 1.64, 1.70], "weight": [75, 54, 63]}, ["P1", "P2", "P3"])
 USERS = {

@@ -6,7 +6,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 import course_lib as cl
-from course_lib.models import knn, neighbour_search
+from course_lib.models import by_hand, neighbour_search
+from course_lib.models.distance import distances
 
 SCALERS = {None: "passthrough", "minmax": MinMaxScaler(), "zscore": StandardScaler()}
 THEIR_NAMES = {"supremum": "chebyshev"}
@@ -14,7 +15,7 @@ THEIR_NAMES = {"supremum": "chebyshev"}
 
 def test_the_lectures_distance_matrix():
     scaled = np.array([[0.625, 0.875], [0, 0], [0.25, 0.375], [1, 1], [0.4583, 0.6667]])
-    assert knn.distances(scaled, scaled[:4], "supremum").round(3).tolist() == [
+    assert distances(scaled, scaled[:4], "supremum").round(3).tolist() == [
         [0, 0.875, 0.5, 0.375],
         [0.875, 0, 0.375, 1],
         [0.5, 0.375, 0, 0.75],
@@ -32,7 +33,7 @@ def test_both_of_the_lectures_models_call_p5_male(k):
 
 
 @pytest.mark.parametrize("scaling", SCALERS)
-@pytest.mark.parametrize("distance", knn.DISTANCES)
+@pytest.mark.parametrize("distance", by_hand.DISTANCES)
 @pytest.mark.parametrize("k", [1, 2, 6])
 def test_predictions_agree_with_scikit_learn_split_votes_included(k, distance, scaling):
     random = np.random.RandomState(k)
@@ -114,11 +115,14 @@ AWKWARD = {
 def test_the_fast_model_answers_as_the_lectures_algorithm_does(shape, scaling):
     random = np.random.RandomState(0)
     X, y = AWKWARD[shape](random.normal(size=(60, 4))), random.choice(list("abc"), 60)
+    points = by_hand.scaled(X.tolist(), X[:40].tolist(), scaling)
+    table = [[by_hand.distance_between(a, b, "euclidean") for b in points[:40]] for a in points]
+    nearest = list(map(by_hand.nearest_first, table))
     for k in (1, 4, 40):
-        plain = [knn.classify(sample, X[:40], y[:40], k, "euclidean", scaling) for sample in X]
+        plain = [by_hand.majority(y[others[:k]]) for others in nearest]
         assert cl.KNN(k, scaling=scaling).fit(X[:40], y[:40]).predict(X).tolist() == plain
-    left_out = [
-        knn.classify(X[i], np.delete(X, i, 0), np.delete(y, i), 3, "euclidean", scaling)
-        for i in range(60)
-    ]
-    assert cl.choose_k(X, y, [3], scaling=scaling).predicted(3).tolist() == left_out
+    nearest = by_hand.left_out_neighbours(
+        by_hand.left_out_distances(X[:30].tolist(), "euclidean", scaling)
+    )
+    search = cl.choose_k(X[:30], y[:30], [3], scaling=scaling)
+    assert search.predicted(3).tolist() == by_hand.leave_one_out(nearest, y, 3)

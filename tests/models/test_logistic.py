@@ -12,8 +12,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 import course_lib as cl
+from course_lib.metrics.calibration import sigmoid
 from course_lib.models.descent import step, train_network
-from course_lib.models.logistic import sigmoid, with_ones
+from course_lib.models.logistic import with_ones
 
 SCALERS = {None: "passthrough", "minmax": MinMaxScaler(), "zscore": StandardScaler()}
 

@@ -10,8 +10,8 @@ from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
 from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, StandardScaler
 
 import course_lib as cl
-from course_lib.models.knn import DISTANCES
-from course_lib.models.loocv import MAX_SAMPLES, leave_one_out
+from course_lib.models.by_hand import DISTANCES
+from course_lib.models.loocv import MAX_SAMPLES
 
 SCALERS = {None: FunctionTransformer, "minmax": MinMaxScaler, "zscore": StandardScaler}
 THEIR_NAMES = {"supremum": "chebyshev"}
@@ -145,7 +145,7 @@ def test_a_thousand_classes():
 def test_impossible_or_huge_searches_are_refused_before_any_distance(
     samples, ks, sentence, monkeypatch
 ):
-    monkeypatch.delattr("course_lib.models.loocv.find_neighbours_left_out")
+    monkeypatch.delattr("course_lib.models.neighbour_search.find_neighbours_left_out")
     with pytest.raises(ValueError, match=sentence):
         cl.choose_k(np.arange(samples), np.arange(samples) % 2, ks)
 
@@ -156,12 +156,79 @@ def test_a_k_that_was_not_tried_is_refused():
 
 
 @pytest.mark.parametrize("scaling", SCALERS)
-@pytest.mark.parametrize("distance", DISTANCES[:3])
-def test_the_fast_search_scores_as_the_lectures_loop_does(distance, scaling):
+@pytest.mark.parametrize("distance", DISTANCES)
+def test_the_fast_search_works_as_the_lectures_loop_does(distance, scaling):
     random = np.random.RandomState(0)
-    X, y = random.randint(4, size=(30, 3)) / 10, random.choice(["c10", "c2", "c1"], 30)
-    plain = [leave_one_out(X, y, k, distance, scaling) for k in (1, 2, 6, 29)]
-    assert cl.choose_k(X, y, [1, 2, 6, 29], distance, scaling).accuracy.tolist() == plain
+    X, y = random.randint(4, size=(20, 3)) / 10, random.choice(["c10", "c2", "c1"], 20)
+    if distance == "correlation":  # which refuses a sample whose features are all equal
+        X = random.normal(size=(20, 3))
+    plain = cl.choose_k(X.tolist(), y.tolist(), [1, 2, 6, 19], distance, scaling)
+    fast = cl.choose_k(X, y, [1, 2, 6, 19], distance, scaling)
+    assert (plain.neighbours, plain.baseline) == (fast.neighbours.tolist(), fast.baseline)
+    assert plain.accuracy.equals(fast.accuracy) and plain.trace(2).equals(fast.trace(2))
+
+
+LECTURE_TABLE = pd.DataFrame(
+    [[0, 0.875, 0.5, 0.375], [0.875, 0, 0.375, 1], [0.5, 0.375, 0, 0.75], [0.375, 1, 0.75, 0]],
+    SCALED_PEOPLE.index,
+    SCALED_PEOPLE.index,
+)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        LECTURE_TABLE,
+        LECTURE_TABLE.iloc[::-1],
+        LECTURE_TABLE.add_prefix("to "),
+        LECTURE_TABLE.values,
+    ],
+)
+def test_the_lectures_table_of_distances(table):
+    search = cl.choose_k(table, cl.datasets.four_people().gender, [1, 3], "precomputed")
+    assert search.accuracy.to_dict() == {1: 0.5, 3: 0.75}
+    nearest = search.trace(1).neighbours.to_dict()
+    assert nearest == {"P1": ["P4"], "P2": ["P3"], "P3": ["P2"], "P4": ["P1"]}
+
+
+def test_a_table_of_distances_takes_any_metric():
+    X, y = np.random.RandomState(0).normal(size=(30, 2)), np.arange(30) % 2
+    table = metrics.pairwise_distances(X)
+    given = cl.choose_k(table, y, distance="precomputed", metric="auc")
+    assert given.scores.equals(cl.choose_k(X, y, metric="auc").scores)
+
+
+@pytest.mark.parametrize(
+    ("changes", "sentence"),
+    [
+        ({"X": [[0, 1], [1, 0], [2, 3]]}, "square"),
+        ({"X": [[0, 1], [2, 0]]}, "Row 2, column 1 .* row 1, column 2"),
+        ({"X": [[1, 0.5], [0.5, 1]]}, "to itself is 0"),
+        ({"X": [[0, -1], [-1, 0]]}, "0 or more"),
+        ({"X": [[0, None], [1, 0]]}, "is a number"),
+        ({"X": [[0]] * 1_001}, "up to 1,000"),
+        ({"y": list("abc")}, "2 samples and y has 3"),
+        ({"scaling": "minmax"}, "no features to scale"),
+    ],
+)
+def test_what_is_no_table_of_distances_is_refused(changes, sentence):
+    with pytest.raises(cl.Refusal, match=sentence):
+        cl.choose_k(
+            **{"X": [[0, 1], [1, 0]], "y": list("ab"), "ks": 1} | changes, distance="precomputed"
+        )
+
+
+@pytest.mark.parametrize(
+    "loss", [metrics.zero_one_loss, metrics.hamming_loss, lambda a, b: np.sum(a != b)]
+)
+def test_a_function_that_counts_errors_chooses_the_k_with_the_fewest(loss):
+    X, y = np.array([0, 1, 3, 7, 50, 51, 53, 57]), [0] * 4 + [1] * 4
+    search = cl.choose_k(X, y, [1, 7], metric=loss)
+    assert (search.best_k, search.score_of[1]) == (1, 0)
+    assert "lower is better" in repr(cl.explain(search))
+    assert cl.choose_k(X, y, [1, 7], metric=metrics.rand_score).lower_is_better is False
+    with pytest.raises(cl.Refusal, match="does not tell right"):
+        cl.choose_k(X, y, [1, 7], metric=lambda a, b: 1)
 
 
 @pytest.mark.parametrize(

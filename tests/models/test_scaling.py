@@ -3,7 +3,8 @@ import pytest
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 import course_lib as cl
-from course_lib.models.scaling import SCALINGS, fit_scale, leave_one_out_scales
+from course_lib.models.by_hand import SCALINGS
+from course_lib.models.scaling import fit_scale, leave_one_out_scales
 
 
 def awkward_table(rows):
