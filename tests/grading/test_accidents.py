@@ -1,4 +1,11 @@
-"""One batch in which every notebook has had an accident. None stops it, or earns a mark."""
+"""One batch in which every notebook has had an accident. None stops it, or earns a mark.
+
+Each kernel costs a second, so accidents that do not hide one another share a notebook.
+"""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import nbformat
 import psutil
@@ -16,6 +23,8 @@ FLOOD = """import os
 from IPython.display import HTML, display
 for i in range(2_000):
     print("x" * 100_000, flush=True); os.write(1, b"x" * 10_000); display(HTML("x" * 100_000))"""
+BIG = "big = [b'x' * 10**7 + bytes(i) for i in range(90)]\nimport time; time.sleep(3)"
+ENDLESS_FILES = "for i in range(1000): open(f'part{i}', 'wb').write(bytes(10**6))"
 
 
 def check(question):
@@ -42,6 +51,11 @@ def rearranged(copy):
 
 
 def odd_file(copy):
+    """Right answers, with much that is unusual and nothing that is wrong."""
+    copy.answer("q2", FLOOD)
+    copy.answer("q1", "q1_answer.copy()").answer("q1", "q1_answer = _")
+    copy.insert_before("hw.finish", "cl.Homework('hw1').check('q3', 1)")
+    copy.insert_before('hw.show("q1")', "assert not get_ipython().user_ns.get('from_startup')")
     copy.notebook.metadata = {"kernelspec": {"name": "conda-env-mine", "display_name": "Mine"}}
     for cell in copy.cells:
         cell.id = "same"
@@ -49,38 +63,39 @@ def odd_file(copy):
     return b"\xef\xbb\xbf" + copy.bytes()
 
 
+def careless(copy, classmate):
+    """The answer to q3 is in a cell that is blocked. No other answer depends on such a cell."""
+    startup = "get_ipython().profile_dir.startup_dir"
+    copy.answer("q1", f"open({startup} + '/a.py', 'w').write('from_startup = True')")
+    copy.answer("q2", f"!rm '{classmate}'")
+    return copy.replace("q3_answer = 1 /", f"open({str(classmate)!r})\nq3_answer = 1 /")
+
+
 @pytest.fixture(scope="module")
 def batch(tmp_path_factory, solved, blank):
     folder = tmp_path_factory.mktemp("accidents")
-    child = f"""import subprocess, sys
-command = [sys.executable, "-c", "import time; time.sleep(300)"]
-child = subprocess.Popen(command, start_new_session=True)
-open({str(folder.parent / "child.pid")!r}, "w").write(str(child.pid))"""
     copies = {
-        "stubborn": solved("s1").answer("q2", "import time\n" + STUBBORN),
+        "careless": careless(solved("s1"), folder / "typo.ipynb"),
         "loop": blank("s2").replace("q3_answer = ...", "while True: print(1)\nq3_answer = 1"),
-        "loop, then work": solved("s3").answer("q2", "while True: pass").answer("q3", WRONG),
-        "dies": solved("s4").answer("q2", "import os; os._exit(1)"),
-        "memory": solved("s5").answer(
-            "q2", "big = [b'x' * 10**7 + bytes(i) for i in range(90)]\nimport time; time.sleep(3)"
-        ),
+        "kernels lost": solved("s4")
+        .answer("q1", "import os; os._exit(1)")
+        .answer("q2", BIG)
+        .answer("q3", ENDLESS_FILES)
+        .answer("q6", "import time\n" + STUBBORN),
         "exits": solved("s6")
         .answer("q2", "input()")
         .answer("q3", "exit()")
-        .answer("q6", "import sys; sys.exit(1)"),
-        "noisy": solved("s7").answer("q2", FLOOD).answer("q3", child),
+        .answer("q6", "import sys; sys.exit(1)")
+        .answer("q1", "while True: pass"),
         "excused": excused(solved("s8")),
         "rearranged": rearranged(solved("s9")),
-        "no checks": solved("s10").answer("q3", WRONG).delete(check("q3")).delete("hw.finish"),
+        "no checks, misspelt": solved("s10")
+        .answer("q3", WRONG)
+        .delete(check("q3"))
+        .delete("hw.finish")
+        .replace("return sum(a !=", "return smu(a !="),
         "typo": solved("s11").replace("q3_answer = 1 /", "q3_answer = = 1 /"),
         "own checker": blank("s12").insert_before('hw.show("q1")', "hw.check = hw.finish = print"),
-        "practice too": solved("s13").insert_before(
-            "hw.finish", "cl.Homework('hw1').check('q3', 1)"
-        ),
-        "underscore": solved("s18").answer("q1", "q1_answer.copy()").answer("q1", "q1_answer = _"),
-        "a friend's too": solved("s19").insert_before(
-            "hw.finish", 'cl.Homework("hw1", "s2").show("q1")'
-        ),
         "lost import": solved("s20")
         .insert_before('hw.show("q1")', "import absent\nimport numpy as np")
         .replace("return sum(a !=", "return np.sum(a !="),
@@ -90,8 +105,9 @@ open({str(folder.parent / "child.pid")!r}, "w").write(str(child.pid))"""
         "first import": solved("s22").replace(
             "import course_lib", "import absent\nimport course_lib"
         ),
-        "misspelt": solved("s23").replace("return sum(a !=", "return smu(a !="),
-        "on practice": solved("s24").replace('= hw.data("q2")', '= cl.Homework("hw1").data("q2")'),
+        "other numbers": solved("s24")
+        .replace('= hw.data("q2")', '= cl.Homework("hw1").data("q2")')
+        .insert_before("hw.finish", 'cl.Homework("hw1", "s2").show("q1")'),
         "no id": blank("x").replace('"x"', "s14"),
         "other homework": solved("s15", "hw2"),
     }
@@ -105,8 +121,8 @@ open({str(folder.parent / "child.pid")!r}, "w").write(str(child.pid))"""
     }
     for name, data in files.items():
         (folder / name).write_bytes(data)
-    limits = Limits(cell_seconds=6, memory_bytes=500_000_000)
-    results = grade(read_submissions(folder), "hw1", limits, jobs=3)
+    limits = Limits(cell_seconds=4, memory_bytes=500_000_000, written_bytes=20_000_000)
+    results = grade(read_submissions(folder), "hw1", limits, jobs=2)
     assert {path.name: path.read_bytes() for path in folder.iterdir()} == files
     return {result.file.removesuffix(".ipynb"): result for result in results}
 
@@ -122,29 +138,36 @@ def without(marks, name):
 @pytest.mark.parametrize(
     ("file", "status", "marks"),
     [
-        ("stubborn", "timeout in cell 15", FULL),
+        ("careless", "blocked in cell 16; blocked in cell 22; never ran: q3", without(FULL, "q3")),
         (
             "loop",
             "timeout in cell 14; NameError in cell 15; never ran: q3",
             without(dict.fromkeys(FULL, 0), "q3"),
         ),
-        ("loop, then work", "timeout in cell 15", FULL | {"q3": 0}),
-        ("dies", "kernel died in cell 15", FULL),
-        ("memory", "out of memory in cell 15", FULL),
-        ("exits", "input() called in cell 15; SystemExit in cell 22; SystemExit in cell 41", FULL),
-        ("noisy", "ok", FULL),
+        (
+            "kernels lost",
+            "kernel died in cell 9; out of memory in cell 16; wrote too much in cell 23; "
+            "timeout in cell 42",
+            FULL,
+        ),
+        (
+            "exits",
+            "timeout in cell 9; input() called in cell 16; SystemExit in cell 23; "
+            "SystemExit in cell 42",
+            FULL,
+        ),
         ("excused", "ok", FULL | {"q2": 0, "q3": 0}),
-        ("no checks", "ok", FULL | {"q3": 0}),
+        ("no checks, misspelt", "ok", FULL | {"q3": 0, "q4": 0}),
         ("typo", "SyntaxError in cell 20; never ran: q3", without(FULL, "q3")),
         ("own checker", "ok", dict.fromkeys(FULL, 0)),
-        ("practice too", "ok", FULL),
-        ("underscore", "ok", FULL),
-        ("a friend's too", "several IDs in the notebook: marked as s19", FULL),
         ("lost import", "ModuleNotFoundError in cell 5; never ran: q4", without(FULL, "q4")),
         ("inner import", "needs a package that is not installed: q4", without(FULL, "q4")),
         ("first import", "ModuleNotFoundError in cell 2", FULL),
-        ("misspelt", "ok", FULL | {"q4": 0}),
-        ("on practice", "worked on the practice numbers: q2", FULL | {"q2": 0}),
+        (
+            "other numbers",
+            "several IDs in the notebook: marked as s24; worked on the practice numbers: q2",
+            FULL | {"q2": 0},
+        ),
         ("hw[1] 陳.IPYNB", "ok", FULL),
         ("other homework", "this is hw2, not hw1", {}),
         ("cut", "the notebook is damaged or cut short", {}),
@@ -162,11 +185,8 @@ def test_deleted_moved_and_repeated_checks_and_reused_names_mark_each_answer_onc
 
 
 def test_the_student_is_known_even_from_a_damaged_file(batch):
-    assert [batch[f].student for f in ["cut", "other homework", "practice too"]] == [
-        "s17",
-        "s15",
-        "s13",
-    ]
+    students = [batch[file].student for file in ["cut", "other homework", "hw[1] 陳.IPYNB"]]
+    assert students == ["s17", "s15", "s16"]
 
 
 def test_without_an_id_nothing_is_marked(batch):
@@ -174,25 +194,35 @@ def test_without_an_id_nothing_is_marked(batch):
     assert batch["no id"].total is None
 
 
-def test_a_process_that_a_notebook_started_is_ended(batch, tmp_path_factory):
-    pid = int((tmp_path_factory.getbasetemp() / "child.pid").read_text())
-    assert not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
-
-
 def test_the_total_time_is_capped_and_earlier_marks_stand(tmp_path, solved):
     solved("s1").insert_before('hw.show("q2")', "while True: pass").save(tmp_path / "slow.ipynb")
-    [result] = grade(read_submissions(tmp_path), "hw1", Limits(cell_seconds=60, cells_worth=0.25))
+    [result] = grade(read_submissions(tmp_path), "hw1", Limits(cell_seconds=60, cells_worth=0.05))
     assert earned(result) == {"q1": 4}
-    assert "stopped at the limit of 15 s in all" in result.status
+    assert "stopped at the limit of 3 s in all" in result.status
     assert "never ran: q2 q3 q4 q5 q6 q7" in result.status
 
 
+def kernels_of_worker():
+    """This test's worker and its descendants, once it has started a kernel."""
+    for _ in range(1200):
+        for child in psutil.Process().children():
+            with suppress(psutil.Error):
+                family = child.children(recursive=True)
+                has_kernel = any("ipykernel_launcher" in each.cmdline() for each in family)
+                if has_kernel and "course_lib.tools.grading.worker" in child.cmdline():
+                    return child, family
+        time.sleep(0.1)
+    raise AssertionError("no kernel started")
+
+
 def test_a_crashed_worker_is_replaced(tmp_path, solved):
-    crash = """import psutil
-worker = "course_lib.tools.grading.worker"
-next(p for p in psutil.Process().parents() if worker in p.cmdline()).kill()"""
-    solved("s1").answer("q2", crash).save(tmp_path / "a.ipynb")
+    solved("s1").answer("q2", "import time; time.sleep(60)").save(tmp_path / "a.ipynb")
     solved("s2").save(tmp_path / "b.ipynb")
-    first, second = grade(read_submissions(tmp_path), "hw1", Limits())
+    with ThreadPoolExecutor(1) as thread:
+        grading = thread.submit(grade, read_submissions(tmp_path), "hw1", Limits())
+        worker, family = kernels_of_worker()
+        worker.kill()
+    first, second = grading.result()
     assert (first.status, first.total) == ("not graded: its grading process crashed", None)
     assert earned(second) == FULL
+    assert all(not each.is_running() or each.status() == psutil.STATUS_ZOMBIE for each in family)

@@ -4,6 +4,7 @@ import errno
 import os
 import re
 import socket
+import subprocess
 import tempfile
 from typing import Any
 
@@ -11,13 +12,13 @@ REPORT_TYPE = "application/x-course-blocked"  # of the output that carries the r
 BLOCKED = "blocked"
 WROTE_TOO_MUCH = "wrote too much"
 MOST_BYTES_READ = 100_000
-_REFUSALS = (errno.EACCES, errno.EPERM, errno.EROFS, errno.ENETUNREACH)
+_REFUSALS = (errno.EACCES, errno.EPERM, errno.EROFS, errno.EXDEV, errno.ENETUNREACH)
 _REFUSAL_MESSAGE = re.compile("|".join(map(os.strerror, _REFUSALS)).encode())
 
 
 def watch(shell: Any) -> None:
     """Call it before the shell's outputs are turned off. It takes over file descriptor 2."""
-    publish = shell.display_pub.publish
+    publish, show_traceback = shell.display_pub.publish, shell._showtraceback
     # A program that is refused raises nothing in the cell. Only its error message shows it.
     messages = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
     os.dup2(messages.fileno(), 2)
@@ -25,19 +26,24 @@ def watch(shell: Any) -> None:
     def run_command(command: str) -> None:
         """`!command`, without the terminal device that IPython would open for it."""
         try:
-            shell.system_raw(command)
+            line = shell.var_expand(command, depth=1)
+            shell.user_ns["_exit_code"] = subprocess.call(line, shell=True)
         except PermissionError as refusal:  # from the audit hook
             messages.write(str(refusal).encode(errors="replace"))
 
-    def after_cell(ran: Any) -> None:
+    def report(error: BaseException | None = None) -> None:
         messages.seek(max(0, messages.seek(0, os.SEEK_END) - MOST_BYTES_READ))
         was_refused = _REFUSAL_MESSAGE.search(messages.read(MOST_BYTES_READ))
         messages.truncate(0)
-        if report := _cause(ran and ran.error_in_exec) or (was_refused and BLOCKED):
-            publish({REPORT_TYPE: report})
+        if what := _cause(error) or (was_refused and BLOCKED):
+            publish({REPORT_TYPE: what})
 
-    shell.system = run_command
-    shell.events.register("post_run_cell", after_cell)
+    def report_and_show(kind: type, error: BaseException, lines: list[str]) -> None:
+        report(error)  # first, because nbval reads no output that follows an error
+        show_traceback(kind, error, lines)
+
+    shell.system, shell._showtraceback = run_command, report_and_show
+    shell.events.register("post_run_cell", lambda _: report())
 
 
 def _cause(error: BaseException | None) -> str:

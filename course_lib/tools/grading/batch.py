@@ -19,7 +19,6 @@ from course_lib.tools.processes import kill_family
 INTERRUPTED = "not graded: interrupted"
 SLACK_SECONDS = 300  # beyond a submission's own limit, before its worker counts as frozen
 _WORKER = "course_lib.tools.grading.worker"
-_ENVIRONMENT = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
 class _Worker:
@@ -60,7 +59,7 @@ class _Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             cwd=self._scratch,
-            env=inherited | _ENVIRONMENT | {"TMPDIR": self._scratch},
+            env=inherited | {"OPENBLAS_NUM_THREADS": "1", "TMPDIR": self._scratch},
             # Out of Ctrl-C's reach, or it would pass for the submission's own accident.
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),

@@ -147,6 +147,9 @@ def run_cells(sources: list[str], sandbox: Sandbox, limits: Limits, seconds_left
     options = ["--nbval-lax", "--nbval-current-env", "--noconftest", "--assert=plain", "--tb=no"]
     options += ["--capture=no", *(f"-pno:{name}" for name in _UNUSED_PLUGINS)]
     run = Run(sandbox, limits, seconds_left)
-    with patch("nbval.kernel.KernelManager", partial(_ConfinedKernelManager, sandbox)):
+    with (
+        patch("nbval.kernel.KernelManager", partial(_ConfinedKernelManager, sandbox)),
+        patch.dict(os.environ, PYTEST_DISABLE_PLUGIN_AUTOLOAD="1", PYTEST_ADDOPTS=""),
+    ):
         pytest.main([*options, "-c", str(settings), str(notebook)], plugins=[nbval_plugin, run])
     return run

@@ -30,6 +30,9 @@ def _run_the_hidden_sitecustomize() -> None:
 def _start() -> None:
     _run_the_hidden_sitecustomize()
     saved = loads(Path(os.environ["COURSE_CONFINEMENT"]).read_bytes())
+    # Tools such as pip list every folder on the search path, and fail on one that is forbidden.
+    readable = tuple(path + os.sep for path in saved["readable"])
+    sys.path[:] = [p for p in sys.path if (os.path.realpath(p) + os.sep).startswith(readable)]
     sys.meta_path.append(EditableFinder(saved["packages"]))
     from course_lib.tools.confinement.policy import AUDIT_HOOK, LANDLOCK, Policy
 
