@@ -5,27 +5,32 @@ from collections.abc import Callable
 from numbers import Real
 from typing import Any
 
-import ipywidgets as widgets
+import ipywidgets
 import pandas as pd
 from markupsafe import Markup
 
-from course_lib.explore.explain import EXPLAINED, explain
-from course_lib.explore.kit.controls import Control
+from course_lib.explore.explain import can_explain, explain
 from course_lib.explore.kit.panel import Panel, Scene, Values
 from course_lib.explore.kit.portable import View
 from course_lib.explore.kit.templating import macros, number
-from course_lib.explore.two_by_two import view as binary
+from course_lib.explore.two_by_two.view import scores
 from course_lib.metrics.binary import Confusion
 from course_lib.refusal import Refusal
 
 
 class Explorer(Panel):
-    """`Explorer(function, k=(1, 15), scaling=["minmax", "zscore"])` shows `function(k, scaling)`.
+    """A panel of your own. It calls your function again whenever a control moves.
 
-    A control is an ipywidget, a `(low, high)` or `(low, high, step)` range, a list of choices,
-    or True or False. The function may return a result of course_lib, a DataFrame or Series, a
-    dict of numbers, a `cl.Chart`, a matplotlib figure, a number or text. The first line of its
-    docstring is the panel's title.
+    function: takes one argument for each control. It may return a result of course_lib, a
+        DataFrame or Series, a dict of numbers, a `cl.Chart`, a matplotlib figure, a number or text.
+        The first line of its docstring is the panel's title.
+    controls: for each argument, a `(low, high)` or `(low, high, step)` range, a list of choices,
+        True or False, or an ipywidget.
+
+    >>> panel = Explorer(lambda tp, fn: tp / (tp + fn), tp=(1, 9), fn=[0, 1, 2])
+    >>> panel.set({"tp": 3, "fn": 1})
+    >>> panel.result
+    0.75
     """
 
     pure = False  # the function may have effects
@@ -48,17 +53,17 @@ class Explorer(Panel):
         super().__init__(title, made, show)
 
 
-def _control(name: str, given: Any) -> Control:
+def _control(name: str, given: Any) -> Any:
     choices = list(given) if isinstance(given, range) else given
-    control = widgets.interactive.widget_from_abbrev(choices)
-    if not isinstance(control, widgets.ValueWidget):
+    control = ipywidgets.interactive.widget_from_abbrev(choices)
+    if not isinstance(control, ipywidgets.ValueWidget):
         raise Refusal(f"{name}={given!r} is no control. Give a range such as (0, 9), or a list.")
     control.description = control.description or name.replace("_", " ")
     return control
 
 
 def _html(result: Any, title: str) -> Markup:
-    if isinstance(result, EXPLAINED):
+    if can_explain(result):
         return explain(result).html
     if isinstance(result, View):
         return result.html
@@ -87,6 +92,6 @@ def _figure_html(drawn: Any, title: str) -> Markup:
 
 def _figures(result: Any) -> dict[str, Any]:
     if isinstance(result, Confusion):
-        return binary.scores(result)
+        return scores(result)
     named = result if isinstance(result, dict) else {"the result": result}
     return {str(name): value for name, value in named.items() if isinstance(value, Real)}

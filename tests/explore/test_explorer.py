@@ -21,7 +21,7 @@ def test_ranges_lists_flags_and_widgets_become_controls():
     assert panel.result.counts == (5, 1, 1, 3)
     panel.controls["double"].value = True
     assert panel.result.tp == 10
-    assert "rose" in panel.change
+    assert ["recall", "0.909", 10 / 11] in panel.frame()["figures"]
     drive(panel)
 
 

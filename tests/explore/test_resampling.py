@@ -25,7 +25,7 @@ every = pytest.mark.parametrize("panel", PANELS.values(), ids=PANELS)
 
 @every
 def test_a_rare_class_and_awkward_labels(panel):
-    drive(panel(X, AWKWARD), mixes=2)
+    drive(panel(X, AWKWARD), mixes=2, refusing=["There are only"])
 
 
 @every

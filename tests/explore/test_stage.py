@@ -1,5 +1,6 @@
 """What a panel tells its page, and the faults of single panels that need no browser."""
 
+import re
 import sys
 
 import ipywidgets
@@ -7,11 +8,11 @@ import matplotlib.style
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.metrics import confusion_matrix
+from sklearn.metrics import confusion_matrix, multilabel_confusion_matrix, recall_score
 
 import course_lib as cl
 from course_lib.explore.kit.controls import slider
-from course_lib.explore.kit.panel import WIDGET_VIEW, Panel, Scene
+from course_lib.explore.kit.panel import WIDGET_VIEW, Panel, Scene, is_panel
 from tests.explore.driving import page
 
 PEOPLE = cl.datasets.four_people()
@@ -41,7 +42,7 @@ def test_a_frame_worked_out_ahead_equals_the_one_that_the_move_gives(make):
         assert moved.frame() == frame
 
 
-def test_a_notch_is_a_round_number_and_a_value_between_notches_survives_other_moves():
+def test_a_step_is_a_round_number_and_a_value_between_steps_survives_other_moves():
     panel = cl.Explorer(lambda x, y: x + y, x=(0.0, 1.0, 0.1), y=(0, 9))
     panel.move({"x": 3})
     assert panel.values["x"] == 0.3
@@ -60,7 +61,7 @@ def test_a_bug_is_raised_and_leaves_no_figures_on_show():
     assert panel.result is None and "invalid literal" not in repr(panel)
 
 
-def test_a_backdrop_is_sent_once_and_slow_frames_are_not_foreseen(monkeypatch):
+def test_a_backdrop_is_sent_once_and_slow_frames_are_not_prefetched(monkeypatch):
     panel = cl.explore.threshold(LUMPS.actual, LUMPS.score, "malignant")
     stage, sent = panel.widget.children[0], []
     monkeypatch.setattr(stage.layout, "send", sent.append)
@@ -86,15 +87,16 @@ def test_an_unknown_widget_is_shown_as_itself():
 
 def test_without_anywidget_the_reader_gets_the_still(monkeypatch):
     monkeypatch.setitem(sys.modules, "course_lib.explore.kit.stage.widget", None)
-    shown = cl.explore.f1(0.5, 0.5)._repr_mimebundle_()
+    shown, metadata = cl.explore.f1(0.5, 0.5)._repr_mimebundle_()
     assert WIDGET_VIEW not in shown and "A still picture" in shown["text/html"]
+    assert is_panel({"metadata": metadata}) and not is_panel({"data": shown})
 
 
 def test_prevalence_never_changes_recall():
     panel = cl.explore.screening()
     for prevalence in (0.001, 0.0002, 0.3):
         panel.set({"prevalence": prevalence})
-        assert panel.change.endswith("recall did not change.")
+        assert ["recall", "0.950", 0.95] in panel.frame()["figures"]
 
 
 def test_an_empty_class_is_said_to_be_left_out():
@@ -109,8 +111,8 @@ def test_the_thresholds_suit_the_scores(scale, shift):
     scores = LUMPS.score * scale + shift
     panel = cl.explore.threshold(LUMPS.actual, scores, "malignant")
     tables = set()
-    for notch in np.linspace(0, panel.layout()["controls"][0]["count"] - 1, 12).astype(int):
-        panel.move({"threshold": int(notch)})
+    for position in np.linspace(0, panel.layout()["controls"][0]["count"] - 1, 12).astype(int):
+        panel.move({"threshold": int(position)})
         called = scores >= panel.values["threshold"]
         expected = confusion_matrix(LUMPS.actual == "malignant", called).ravel()[::-1]
         assert sorted(panel.result.counts) == sorted(expected)
@@ -123,9 +125,22 @@ def test_the_usual_ks_stop_where_the_samples_do():
     assert cl.explore.accuracy_by_k(X, y).controls["k"].options[-1][1] == 19
 
 
-def test_counts_takes_its_table_by_either_name():
-    table = cl.Confusion(1, 2, 3, 4)
-    assert cl.explore.counts(confusion=table).result == cl.explore.counts(start=table).result
+def test_the_working_of_a_matrix_has_every_class_and_all_three_averages():
+    actual, predicted = np.random.RandomState(0).randint(15, size=(2, 400))
+    for classes in (3, 15):
+        y, guess = actual % classes, predicted % classes
+        text = repr(cl.explain(cl.multiclass_confusion(y, guess)))
+        tables = multilabel_confusion_matrix(y, guess)
+        (tn, fp), (fn, tp) = tables.sum(axis=0)
+        assert f"All classes {tp} {fn} {fp} {tn:,}" in text
+        assert f"({tp} + {tn:,}) / {400 * classes:,} = {(tp + tn) / 400 / classes:.3f}" in text
+        for how, weights in (("macro", classes), ("weighted", 400)):
+            score = re.search(rf"{how.title()} recall = .* / {weights} = (.*)", text)[1]
+            assert float(score) == pytest.approx(recall_score(y, guess, average=how), abs=6e-4)
+        rows = re.findall(r"^(\d+) (\d+) (\d+) (\d+) (\d+) \2 / ", text, re.MULTILINE)
+        assert len(rows) == min(classes, 11)
+        for label, *counts in rows:
+            assert list(map(int, counts)) == tables[int(label)].ravel()[::-1].tolist()
 
 
 def drawn(title):

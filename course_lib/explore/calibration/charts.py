@@ -137,7 +137,7 @@ class ErrorChart:
             *ends, drag({"probability": chart.scales(chart.ax)[1]})
         )
         alt = (
-            f"Each sample’s distance from a probability of {given:.2f}, and the square of it. "
+            f"Each sample’s distance from a probability of {given:g}, and the square of it. "
             f"The mean of the squares is {number(result.brier)}."
         )
         return chart.html(alt, {chart.ax: grip})

@@ -15,7 +15,8 @@ from course_lib.explore.kit.controls import slider, steps, switch
 from course_lib.explore.kit.panel import Panel, Scene, Values
 from course_lib.explore.kit.templating import macros, number, short
 from course_lib.metrics.calibration import Calibration, calibration, log_odds, sigmoid
-from course_lib.metrics.labels import Labels, column, encode, line_up, listing
+from course_lib.metrics.columns import column, encode, line_up
+from course_lib.metrics.labels import Labels, listing
 from course_lib.models.validation import Validation, validate
 from course_lib.refusal import Refusal
 
@@ -29,13 +30,26 @@ _FIGURES = ("AUC", "Brier score", "slope")
 
 
 def brier(actual: Labels, positive: Any = None) -> Panel:
-    """Give every sample the same probability. `result` is its calibration."""
+    """Give every sample the same probability, and see which one the Brier score rewards.
+
+    Brier score = the mean of (probability − outcome)²
+
+    The control is "probability". `result` is a calibration, as from `cl.calibration`.
+
+    actual: each sample's true label.
+    positive: the class that you are looking for. It may be left out for booleans and 0/1.
+
+    >>> panel = brier([1, 0, 0, 0])
+    >>> panel.set({"probability": 0.25})
+    >>> round(panel.result.brier, 4)
+    0.1875
+    """
     labels = column(actual, "actual")
     everyone = calibration(labels, np.zeros(len(labels)), positive)
     chart = ErrorChart(everyone)
 
     def show(values: Values) -> Scene:
-        result = replace(everyone, probabilities=np.array([round(values["probability"], 2)]))
+        result = replace(everyone, probabilities=np.array([values["probability"]]))
         html = macros("explore/calibration/view.html").one_probability(chart.html(result), result)
         return Scene(result, html, {"the Brier score": result.brier})
 
@@ -44,7 +58,23 @@ def brier(actual: Labels, positive: Any = None) -> Panel:
 
 
 def bend(actual: Labels, probabilities: Iterable[float], positive: Any = None) -> Panel:
-    """Stretch and push every log-odds. `result` has the bent `curve` and `calibration`."""
+    """Spoil a model's probabilities without changing their order, and see which scores notice.
+
+    new log-odds = stretch × old log-odds + push
+
+    The controls are "stretch" and "push". `result` has the new `curve` and `calibration`.
+
+    actual: each sample's true label.
+    probabilities: each sample's probability of being positive.
+    positive: the class that you are looking for. It may be left out for booleans and 0/1.
+
+    >>> actual, risk = [0, 0, 1, 0, 1, 1], [0.1, 0.3, 0.4, 0.6, 0.7, 0.9]
+    >>> panel = bend(actual, risk)
+    >>> before = panel.result.curve.auc
+    >>> panel.set({"stretch": 3})
+    >>> bool(panel.result.curve.auc == before)
+    True
+    """
     given = validate(actual, probabilities, positive)
     chart = ReliabilityChart(given.curve.classes[0], given.curve, width=18.5)
 
@@ -70,7 +100,21 @@ def bend(actual: Labels, probabilities: Iterable[float], positive: Any = None) -
 def recalibration(
     actual: Labels, probabilities: Iterable[float], parts: Labels, positive: Any = None
 ) -> Panel:
-    """Fit the calibration line on one of the `parts`, and judge it on the part called "test"."""
+    """Fit the calibration line on one part of the samples, and judge the repair on another.
+
+    The control "fit_on" names the part. `result` has the test's `curve` and `calibration`.
+
+    actual: each sample's true label.
+    probabilities: each sample's probability of being positive.
+    parts: each sample's part. One of the parts must be called "test".
+    positive: the class that you are looking for. It may be left out for booleans and 0/1.
+
+    >>> actual, risk = [0, 0, 1, 0, 1, 1], [0.1, 0.3, 0.4, 0.6, 0.7, 0.9]
+    >>> panel = recalibration(actual * 2, risk * 2, ["fit"] * 6 + ["test"] * 6)
+    >>> panel.set({"fit_on": "fit"})
+    >>> round(float(panel.result.calibration.slope), 2)
+    1.0
+    """
     labels = column(actual, "actual")
     risks = line_up(labels, column(probabilities, "probabilities"), ("actual", "probabilities"))
     whole = calibration(labels, risks, positive)  # so that a refusal counts positions among all

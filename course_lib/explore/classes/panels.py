@@ -1,27 +1,39 @@
 """Panels on many classes."""
 
 from itertools import product
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
-import pandas as pd
-
-from course_lib.explore.classes import view as views
-from course_lib.explore.kit.controls import Control, count_box, share_slider, slider, switch
+from course_lib.explore.classes import view
+from course_lib.explore.kit.controls import count_box, count_slider, share_slider, slider, switch
 from course_lib.explore.kit.panel import Panel, Scene, Values
+from course_lib.explore.kit.recipes import rebuildable
 from course_lib.explore.kit.templating import macros, short
 from course_lib.metrics.labels import Labels
 from course_lib.metrics.multiclass import MulticlassConfusion, average, multiclass_confusion
-from course_lib.models.features import share, whole_number
+from course_lib.metrics.rounding import rounded
+from course_lib.models.settings import share, whole_number
 from course_lib.refusal import Refusal
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MAX_EDITED = 6  # classes
 
 
 def multiclass(actual: Labels | MulticlassConfusion, predicted: Labels | None = None) -> Panel:
-    """Choose a class, and see its 2×2 table. It takes the labels, or the result of `from_counts`.
+    """Choose one class of a confusion matrix, and see its 2×2 table against the rest.
 
-    Up to 6 classes, every count can be edited. Past that, a slider corrects the class's misses.
+    The control "class" chooses it. Up to 6 classes, every count can be edited, and has a name such
+    as "a → b". For more classes, the control "corrected" puts right a percentage of the chosen
+    class's misses. `result` is the matrix.
+
+    actual: each sample's true label, or else a whole matrix from `cl.from_counts`.
+    predicted: each sample's predicted label.
+
+    >>> panel = multiclass(["a", "a", "b", "c"], ["a", "b", "b", "c"])
+    >>> panel.set({"a → b": 0})
+    >>> panel.result.accuracy
+    1.0
     """
     if isinstance(actual, MulticlassConfusion) and predicted is None:
         start = actual
@@ -29,54 +41,59 @@ def multiclass(actual: Labels | MulticlassConfusion, predicted: Labels | None = 
         raise Refusal("Give the actual and the predicted labels, or else cl.from_counts(table).")
     else:
         start = multiclass_confusion(actual, predicted)
-    chooser = switch("Class", start.labels, start.labels[0])
-    return (_correcting if len(start.labels) > MAX_EDITED else _editing)(start, chooser)
+    build = _correcting if len(start.labels) > MAX_EDITED else _editing
+    return build(labels=list(start.labels), rows=start.rows)
 
 
-def _editing(start: MulticlassConfusion, chooser: Control) -> Panel:
-    pairs = list(product(start.labels, repeat=2))
+@rebuildable
+def _editing(labels: list[Any], rows: list[list[int]]) -> Panel:
+    start, places = MulticlassConfusion(labels, rows), range(len(labels))
+    names = [[f"{actual} → {predicted}" for predicted in labels] for actual in labels]
     boxes = {
-        f"{row} → {column}": count_box(f"{short(row)} predicted as {short(column)}", count)
-        for (row, column), count in zip(pairs, start.counts.ravel().tolist(), strict=True)
+        names[i][j]: count_box(f"{short(labels[i])} predicted as {short(labels[j])}", rows[i][j])
+        for i, j in product(places, places)
     }
-    names = np.reshape(list(boxes), start.counts.shape).tolist()
 
     def show(values: Values) -> Scene:
-        counts = np.array([[values[name] for name in row] for row in names])
-        result = MulticlassConfusion(start.labels, counts)
-        matrix = views.editable(result, values["class"], names)
-        if not result.total:  # not a Refusal, which would hide the boxes
+        result = MulticlassConfusion(labels, [[values[name] for name in row] for row in names])
+        matrix = view.editable(result, values["class"], names)
+        if not result.total:
             return Scene(None, macros("explore/classes/view.html").empty(matrix))
         return _scene(result, values["class"], matrix)
 
-    largest = np.zeros_like(start.counts)
-    largest[:, np.argmax(start.sizes)] = start.sizes
-    presets = {"Always the largest": largest, "Perfect": np.diag(start.sizes)}
+    presets = {
+        "Always the largest": start.baseline_table.rows,
+        "Perfect": [[start.sizes[i] * (i == j) for j in places] for i in places],
+    }
     return Panel(
         "Edit the matrix",
-        {"class": chooser, **boxes},
+        {"class": switch("Class", labels, labels[0]), **boxes},
         show,
         rows=[["class"]],
         presets={
-            label: dict(zip(boxes, counts.ravel().tolist(), strict=True))
+            label: {names[i][j]: counts[i][j] for i, j in product(places, places)}
             for label, counts in presets.items()
         },
         hint="Drag a ● along its row to move one sample, or click a class.",
     )
 
 
-def _correcting(start: MulticlassConfusion, chooser: Control) -> Panel:
+@rebuildable
+def _correcting(labels: list[Any], rows: list[list[int]]) -> Panel:
     def show(values: Values) -> Scene:
-        place, counts = start.labels.index(values["class"]), start.counts.copy()
-        corrected = np.rint(counts[place] * values["corrected"] / 100).astype(int)
-        counts[place] -= corrected
-        counts[place, place] += corrected.sum()
-        result = MulticlassConfusion(start.labels, counts)
-        return _scene(result, values["class"], views.table(result, values["class"]))
+        place = labels.index(values["class"])
+        row = [count - int(rounded(count * values["corrected"] / 100, 0)) for count in rows[place]]
+        row[place] += sum(rows[place]) - sum(row)
+        result = MulticlassConfusion(labels, [*rows[:place], row, *rows[place + 1 :]])
+        return _scene(result, values["class"], view.table(result, values["class"]))
 
+    controls = {
+        "class": switch("Class", labels, labels[0]),
+        "corrected": slider("Misses corrected, %", 0, 0, 100, 10),
+    }
     return Panel(
         "One class against the rest",
-        {"class": chooser, "corrected": slider("Misses corrected, %", 0, 0, 100, 10)},
+        controls,
         show,
         links={"class": lambda now, chosen: {"corrected": 0}},
         hint="Click a class in the matrix.",
@@ -84,17 +101,27 @@ def _correcting(start: MulticlassConfusion, chooser: Control) -> Panel:
 
 
 def _scene(result: MulticlassConfusion, chosen: Any, matrix: Any) -> Scene:
-    overall = views.overall(result)
+    overall = view.overall(result)
     figures = {name.lower(): value for name, value, _ in overall}
     figures["this class’s recall"] = result.one_vs_rest(chosen).recall
-    return Scene(result, views.folded(result, chosen, matrix, overall), figures)
+    return Scene(result, view.folded(result, chosen, matrix, overall), figures)
 
 
-def averages(classes: pd.DataFrame) -> Panel:
-    """`classes` has a row per class and two columns: its accuracy (its recall), and its size.
+def averages(classes: "pd.DataFrame") -> Panel:
+    """Set each class's accuracy and size, and compare three averages over the classes.
 
-    `result` holds the "macro", "weighted" and "pooled" averages.
+    The macro-average counts every class equally. The weighted average counts each by its size. The
+    pooled one is the accuracy of all the one-vs-rest tables added up. `result` holds all three.
+    The controls have names such as "accuracy a" and "size a".
+
+    classes: a row for each of 2 to 6 classes, with its accuracy (its recall) and its size.
+
+    >>> import pandas as pd
+    >>> averages(pd.DataFrame({"accuracy": [1.0, 0.5], "size": [30, 10]})).result
+    {'macro': 0.75, 'weighted': 0.875, 'pooled': 0.875}
     """
+    import pandas as pd
+
     if not isinstance(classes, pd.DataFrame) or classes.shape[1] != 2:
         raise Refusal("Give a table like cl.datasets.six_classes(): an accuracy and a size.")
     if not 2 <= len(classes) <= MAX_EDITED or not classes.index.is_unique:
@@ -102,16 +129,27 @@ def averages(classes: pd.DataFrame) -> Panel:
             f"This panel has room for 2 to {MAX_EDITED} different classes, and the table has "
             f"{len(classes):,} rows. For more, use cl.explore.multiclass(actual, predicted)."
         )
-    controls, rows = {}, []
-    for label, accuracy, size in classes.itertuples():
-        rows.append([f"accuracy {label}", f"size {label}"])
-        name, most = f"Class {short(label, 10)}", max(300, 2 * whole_number(size, "A size"))
-        controls[rows[-1][0]] = share_slider(f"{name} accuracy", share(accuracy, "An accuracy"))
-        controls[rows[-1][1]] = slider(f"{name} size", size, 1, most)
+    return _averages(
+        classes=[
+            [str(label), share(accuracy, "An accuracy"), whole_number(size, "A size")]
+            for label, accuracy, size in classes.itertuples()
+        ]
+    )
+
+
+@rebuildable
+def _averages(classes: list[list[Any]]) -> Panel:
+    labels = [label for label, _, _ in classes]
+    rows = [[f"accuracy {label}", f"size {label}"] for label in labels]
+    controls = {}
+    for label, accuracy, size in classes:
+        name = f"Class {short(label, 10)}"
+        controls[f"accuracy {label}"] = share_slider(f"{name} accuracy", accuracy)
+        controls[f"size {label}"] = count_slider(f"{name} size", size, 1, max(300, 2 * size))
 
     def show(values: Values) -> Scene:
-        scores = {label: values[f"accuracy {label}"] for label in classes.index}
-        sizes = [values[f"size {label}"] for label in classes.index]
+        scores = {label: values[f"accuracy {label}"] for label in labels}
+        sizes = [values[f"size {label}"] for label in labels]
         weighted = average("Weighted", scores, sizes)
         means = {
             "macro": float(average("Macro", scores, [1] * len(sizes))),
@@ -119,7 +157,7 @@ def averages(classes: pd.DataFrame) -> Panel:
             # Each error is an FN in one class's table and an FP in another's.
             "pooled": 1 - 2 * (1 - weighted) / len(sizes),
         }
-        return Scene(means, views.three_averages(weighted.terms, means), means)
+        return Scene(means, view.three_averages(weighted.terms, means), means)
 
     presets: dict[str, Values] = {
         "Equal sizes": {size: 50 for _, size in rows},

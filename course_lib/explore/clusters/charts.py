@@ -7,13 +7,13 @@ from markupsafe import Markup
 
 from course_lib.explore.kit.chart import Chart, class_style
 from course_lib.explore.kit.templating import CLASS_COLOURS, short
-from course_lib.metrics.labels import Coded
+from course_lib.metrics.columns import CodedLabels
 
 MOST_DOTS = 1_500
 
 
 class ClusterMap:
-    def __init__(self, points: np.ndarray, groups: Coded) -> None:
+    def __init__(self, points: np.ndarray, groups: CodedLabels) -> None:
         self._drawn = np.unique(np.linspace(0, len(points) - 1, MOST_DOTS).astype(int))
         self._points = points[self._drawn]
         part = f", {len(self._drawn):,} drawn" if len(points) > MOST_DOTS else ""

@@ -66,11 +66,20 @@ def _fonts() -> list[str]:
 
 
 class Chart:
-    """Draw on `chart.ax` (or `chart.axes`) inside `with Chart("What it shows") as chart:`.
+    """A matplotlib figure in the course's style. Draw on `chart.ax` inside a `with` block.
 
-    Sizes are in ems; a panel is 58 wide. The figure is drawn once, as the block ends. After
-    that only the artists passed to `moving` are drawn again, each time `html` is called.
-    The columns of a chart go below one another on a narrow screen.
+    The figure is drawn once, as the block ends. After that, only the artists that were passed to
+    `moving` are drawn again, each time `html` is called.
+
+    alt: what the chart shows, for a reader who cannot see it.
+    width, height: the size in ems. A panel is 58 wide.
+    columns: how many axes stand side by side, in `chart.axes`. On a phone they go below each other.
+    grid: further arguments for matplotlib's `subplots`.
+
+    >>> with Chart("Accuracy falls as K grows") as chart:
+    ...     lines = chart.ax.plot([1, 3, 5], [0.9, 0.8, 0.6])
+    >>> chart
+    [Accuracy falls as K grows]
     """
 
     _zoom = UNITS_AN_EM / (INCHES_AN_EM * DPI)

@@ -2,20 +2,20 @@
 
 import html
 import json
+import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Real
 from typing import Any
 
-import numpy as np
 from markupsafe import Markup
 
 Values = Mapping[str, Any]
 
 
 def page_value(value: Any) -> float | str:
-    """The page finds a number's nearest notch, and anything else by its text."""
-    if isinstance(value, Real) and not isinstance(value, bool) and np.isfinite(float(value)):
+    """The page finds a number's nearest step, and anything else by its text."""
+    if isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value):
         return int(float(value)) if float(value).is_integer() else float(value)
     return str(value)
 

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import css_inline
 from markupsafe import Markup
 
 STYLESHEET = (Path(__file__).with_name("views.css")).read_text(encoding="utf-8")
@@ -25,6 +24,8 @@ class View:
     html: Markup
 
     def _repr_html_(self) -> str:
+        import css_inline  # a browser's Python has none, and needs only `html`
+
         pictured = _SVG.sub(_as_image, _HANDLE.sub("", self.html))
         view = f'<div class="view">{pictured}</div>'
         whole = f'<div class="cl mathjax_ignore tex2jax_ignore">{view}</div>'

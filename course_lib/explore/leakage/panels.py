@@ -9,8 +9,9 @@ import pandas as pd
 from course_lib.explore.kit.controls import slider, steps, switch
 from course_lib.explore.kit.limits import panel_samples
 from course_lib.explore.kit.panel import Panel, Scene, Values
-from course_lib.explore.leakage import view as views
-from course_lib.metrics.labels import Labels, column, encode, line_up
+from course_lib.explore.leakage import view
+from course_lib.metrics.columns import column, encode, line_up
+from course_lib.metrics.labels import Labels
 from course_lib.models.cross_validation import cross_validate
 from course_lib.models.features import Features
 from course_lib.models.folds import deal_folds
@@ -24,7 +25,21 @@ SPLITS = {"by sample (wrong)": "sample", "by patient (right)": "patient"}
 
 
 def gene_selection(X: Features, y: Labels) -> Panel:
-    """Keep the best genes, outside or inside the folds, for KNN with K = 5. Two classes."""
+    """Choose the best genes before the split, or inside each fold, and compare the accuracies.
+
+    The model is KNN with K = 5, in five folds. The controls are "where", "keep" and "fold".
+    `result` is the mean accuracy.
+
+    X: a row of gene values for each sample.
+    y: each sample's class, of two.
+
+    >>> noise = np.random.RandomState(0).randn(40, 500)
+    >>> panel = gene_selection(noise, [0, 1] * 20)
+    >>> leaked = panel.result
+    >>> panel.set({"where": "inside"})
+    >>> leaked > 0.8 and panel.result < 0.7
+    True
+    """
     data = panel_samples(X, y, least=10)
     if len(data.classes.labels) != 2:
         raise Refusal('This panel takes two classes. Pick one out, as in y == "T cell".')
@@ -46,7 +61,7 @@ def gene_selection(X: Features, y: Labels) -> Panel:
         runs = rounds[keep, where]
         right = [run.predicted == codes[held] for run, held in zip(runs, held_out, strict=True)]
         accuracy = float(np.mean([each.mean() for each in right]))
-        html = views.gene_selection(data.classes, runs, fold, number, where, accuracy)
+        html = view.gene_selection(data.classes, runs, fold, number, where, accuracy)
         return Scene(accuracy, html, {"accuracy": accuracy})
 
     controls = {
@@ -60,7 +75,24 @@ def gene_selection(X: Features, y: Labels) -> Panel:
 
 
 def patients(model: Any, X: Features, y: Labels, groups: Labels) -> Panel:
-    """Split by sample or by patient. `groups` says whose each sample is."""
+    """Cross-validate with folds of samples, or folds of whole patients, and compare the scores.
+
+    The controls are "split", "each" (samples per patient) and "fold". `result` is the
+    cross-validation.
+
+    model: anything with `fit` and `predict`, such as `cl.KNN(k=3)`.
+    X: a row of features for each sample.
+    y: each sample's class.
+    groups: each sample's patient.
+
+    >>> import course_lib as cl
+    >>> patient = [n // 2 for n in range(20)]
+    >>> panel = patients(cl.KNN(k=1), [[p] for p in patient], [p % 2 for p in patient], patient)
+    >>> leaked = panel.result.mean
+    >>> panel.set({"split": "patient"})
+    >>> bool(panel.result.mean < leaked)
+    True
+    """
     data = panel_samples(X, y, least=FOLDS)
     named = X if isinstance(X, pd.DataFrame | pd.Series) else column(y, "y")
     owners = encode(line_up(named, column(groups, "groups"), ("X", "groups")), "groups")
@@ -68,7 +100,7 @@ def patients(model: Any, X: Features, y: Labels, groups: Labels) -> Panel:
         raise Refusal(f"{FOLDS} folds need {FOLDS} patients, and there are {len(owners.labels)}.")
     turn = pd.Series(owners.codes).groupby(owners.codes).cumcount().to_numpy()
     table, most = X if isinstance(X, pd.DataFrame) else data.values, int(turn.max()) + 1
-    counts = sorted({*range(1, min(most, views.MOST_EACH)), most})
+    counts = sorted({*range(1, min(most, view.MOST_EACH)), most})
 
     def both_splits(each: int) -> dict[str, Any]:
         kept = turn < each
@@ -83,7 +115,7 @@ def patients(model: Any, X: Features, y: Labels, groups: Labels) -> Panel:
 
     def show(values: Values) -> Scene:
         kept, result = turn < values["each"], results[values["each"]][values["split"]]
-        html = views.patients(result, values["fold"] - 1, owners.codes[kept], turn[kept])
+        html = view.patients(result, values["fold"] - 1, owners.codes[kept], turn[kept])
         return Scene(result, html, {"accuracy": result.mean})
 
     controls = {

@@ -13,9 +13,10 @@ from matplotlib.path import Path
 from course_lib.explore.kit.chart import CLASS_COLOURS, FAINT, INK, LEGEND_ABOVE, Chart, class_style
 from course_lib.explore.kit.handles import drag
 from course_lib.explore.kit.templating import COLOURS, macros, short
+from course_lib.metrics.calibration import sigmoid
 from course_lib.models.descent import Network
 from course_lib.models.features import Samples
-from course_lib.models.logistic import sigmoid, with_ones
+from course_lib.models.logistic import with_ones
 from course_lib.models.scaling import Scale
 
 MOST_NAMED = 6  # samples that get a name on the chart and a row of arithmetic
@@ -236,7 +237,9 @@ class NetworkChart:
         filled = self._chart.ax.contourf(*self._mesh, t, [0, np.abs(t).max() + 1])
         self._region.set_path(filled.get_paths()[0])
         filled.remove()  # only its outline was wanted
-        gap = np.full((1, 2), np.nan)
-        ends = [part for w in network.hidden.T for part in (positive_side(w)[:2], gap)]
-        self._units.set_data(*(np.vstack([gap, *ends]) * self._scale.spread + self._scale.offset).T)
+        pen_up = np.full((1, 2), np.nan)
+        ends = [part for w in network.hidden.T for part in (positive_side(w)[:2], pen_up)]
+        self._units.set_data(
+            *(np.vstack([pen_up, *ends]) * self._scale.spread + self._scale.offset).T
+        )
         return self._chart.html(alt)

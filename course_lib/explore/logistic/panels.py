@@ -11,20 +11,15 @@ from course_lib.explore.kit.controls import slider, steps, switch
 from course_lib.explore.kit.limits import MAX_SAMPLES
 from course_lib.explore.kit.panel import Panel, Scene, Values
 from course_lib.explore.kit.templating import macros, number, short
-from course_lib.explore.logistic import charts as views
+from course_lib.explore.logistic import charts
 from course_lib.metrics.binary import count, find_positive
+from course_lib.metrics.calibration import sigmoid
 from course_lib.metrics.labels import Labels, listing
 from course_lib.metrics.multiclass import baseline_accuracy, multiclass_confusion
 from course_lib.models.descent import RULES, descend, train_network
 from course_lib.models.features import Features, Samples, samples
 from course_lib.models.folds import deal_folds
-from course_lib.models.logistic import (
-    LogisticRegression,
-    best_weights,
-    log_loss,
-    sigmoid,
-    with_ones,
-)
+from course_lib.models.logistic import LogisticRegression, best_weights, log_loss, with_ones
 from course_lib.models.scaling import fit_scale
 from course_lib.refusal import Refusal
 
@@ -36,13 +31,28 @@ UNITS, TRAINING_STEPS = (0, 1, 2, 3, 4, 8), (0, 10, 30, 100, 300, 1000, 3000)
 
 
 def boundary(X: Features, y: Labels, positive: Any = None) -> Panel:
-    """A slider for each weight. The two features are min-max scaled, as in the lecture."""
+    """Set the weights of a logistic unit by hand, and see the line that they draw.
+
+    ŷ = σ(w₁x₁ + w₂x₂ + w₀), where both features are min-max scaled.
+
+    The controls are "w1", "w2" and "w0". `result` is the 2×2 table.
+
+    X: a row of two features for each sample.
+    y: each sample's class.
+    positive: the class that you are looking for. It may be left out for booleans and 0/1.
+
+    >>> X, y = [[0, 0], [1, 2], [8, 9], [10, 10]], ["a", "a", "b", "b"]
+    >>> panel = boundary(X, y, positive="b")
+    >>> panel.set({"w0": 1})
+    >>> panel.result
+    Confusion(tp=2, fn=0, fp=2, tn=0)
+    """
     data = _in_a_plane(X, y)
     code, classes = find_positive(data.classes.labels, positive)
     x, is_positive = _scaled(data), data.classes.codes == code
-    chart, features = views.BoundaryChart(data, x[:, :2], code), views.feature_names(data)
+    chart, features = charts.BoundaryChart(data, x[:, :2], code), charts.feature_names(data)
     baseline_loss = _baselines(is_positive)[1]
-    named = range(len(x) if len(x) <= views.MOST_NAMED else 0)
+    named = range(len(x) if len(x) <= charts.MOST_NAMED else 0)
 
     def show(values: Values) -> Scene:
         w = np.array([values[name] for name in WEIGHTS])
@@ -50,7 +60,7 @@ def boundary(X: Features, y: Labels, positive: Any = None) -> Panel:
         counts, loss = count(is_positive, t > 0, classes), log_loss(t, is_positive).mean()
         actual, predicted = (np.where(yes, *classes) for yes in (is_positive, t > 0))
         rows = [
-            (views.sample_name(data, i), x[i], t[i], sigmoid(t[i]), actual[i], predicted[i])
+            (charts.sample_name(data, i), x[i], t[i], sigmoid(t[i]), actual[i], predicted[i])
             for i in named
         ]
         alt = (
@@ -80,7 +90,19 @@ def boundary(X: Features, y: Labels, positive: Any = None) -> Panel:
 
 
 def gradient_descent(X: Features, y: Labels, positive: Any = None) -> Panel:
-    """Step through the updates of both rules. The result is the weights after one, w0 last."""
+    """Step through gradient descent, by the squared-error rule and by the log-loss rule.
+
+    The controls are "update", "rate", "rule" and "start". `result` is the weights after the chosen
+    update, with w₀ last.
+
+    X: a row of two features for each sample.
+    y: each sample's class.
+    positive: the class that you are looking for. It may be left out for booleans and 0/1.
+
+    >>> X, y = [[0, 0], [1, 2], [8, 9], [10, 10]], ["a", "a", "b", "b"]
+    >>> gradient_descent(X, y, positive="b").result.round(2).tolist()
+    [0.5, -0.5, -0.03]
+    """
     data = _in_a_plane(X, y)
     code, classes = find_positive(data.classes.labels, positive)
     x, target = _scaled(data), (data.classes.codes == code).astype(int)
@@ -93,10 +115,10 @@ def gradient_descent(X: Features, y: Labels, positive: Any = None) -> Panel:
         each = (target - sigmoid(t)) ** 2, log_loss(t, target), (t > 0) == target
         return path, *(scores.mean(axis=1) for scores in each)
 
-    charts = {}  # one a start, since the two need different scales
+    by_start = {}  # one a start, since the two need different scales
     for start in STARTS:
         losses = [curve[0] for curve in run(start, 1, "lecture")[1:3]]
-        charts[start] = views.DescentChart(data, x[:, :2], code, updates, baselines[:2], losses)
+        by_start[start] = charts.DescentChart(data, x[:, :2], code, updates, baselines[:2], losses)
 
     def show(values: Values) -> Scene:
         update, rate, rule = values["update"], values["rate"], values["rule"]
@@ -105,15 +127,16 @@ def gradient_descent(X: Features, y: Labels, positive: Any = None) -> Panel:
         turn = (update - 1) % len(x)
         now = {each: [scores[update] for scores in runs[each][1:]] for each in RULES}
         ends = " and ".join(
-            f"{number(runs[each][1][-1])} by the {views.RULE_NAMES[each].lower()}" for each in RULES
+            f"{number(runs[each][1][-1])} by the {charts.RULE_NAMES[each].lower()}"
+            for each in RULES
         )
         alt = f"Each rule's line, and its loss curves. The squared error ends at {ends}."
         curves = {each: runs[each][:3] for each in RULES}
         html = macros("explore/logistic/view.html").descent(
-            charts[values["start"]].html(curves, rule, update, x[turn, :2], alt),
+            by_start[values["start"]].html(curves, rule, update, x[turn, :2], alt),
             classes[0],
-            views.sample_name(data, turn),
-            views.feature_names(data),
+            charts.sample_name(data, turn),
+            charts.feature_names(data),
             x[turn],
             target[turn],
             sigmoid(x[turn] @ before),
@@ -121,7 +144,7 @@ def gradient_descent(X: Features, y: Labels, positive: Any = None) -> Panel:
             rule == "lecture",
             before,
             after,
-            {views.RULE_NAMES[each]: now[each] for each in RULES} | {"Baseline": baselines},
+            {charts.RULE_NAMES[each]: now[each] for each in RULES} | {"Baseline": baselines},
         )
         figures = dict(zip(("squared error", "log-loss", "accuracy"), now[rule], strict=True))
         return Scene(after.copy(), html, figures)
@@ -129,7 +152,7 @@ def gradient_descent(X: Features, y: Labels, positive: Any = None) -> Panel:
     controls = {
         "update": slider("Update", 1, 1, updates),
         "rate": steps("Learning rate α", RATES, 1),
-        "rule": switch("Arithmetic of", {views.RULE_NAMES[r]: r for r in RULES}, "lecture"),
+        "rule": switch("Arithmetic of", {charts.RULE_NAMES[r]: r for r in RULES}, "lecture"),
         "start": switch("Starting weights", list(STARTS), "near zero"),
     }
     rows = [["update", "rate"], ["rule", "start"]]
@@ -137,12 +160,24 @@ def gradient_descent(X: Features, y: Labels, positive: Any = None) -> Panel:
 
 
 def one_vs_rest(X: Features, y: Labels) -> Panel:
-    """Move a new sample, and read each class's model. The result is the class that wins."""
+    """Move a new sample, and see which class's logistic model gives it the highest value.
+
+    The controls "x1" and "x2" are its features. `result` is the class that wins.
+
+    X: a row of two features for each sample.
+    y: each sample's class, of 2 to 6.
+
+    >>> X, y = [[0, 0], [1, 2], [8, 9], [10, 10]], ["a", "a", "b", "b"]
+    >>> panel = one_vs_rest(X, y)
+    >>> panel.set({"x1": 9, "x2": 9})
+    >>> panel.result
+    'b'
+    """
     data = _in_a_plane(X, y, MAX_CLASSES)
     model, labels = LogisticRegression().fit(data.values, data.actual), data.classes.labels
     fit = multiclass_confusion(data.actual, model.predict(data.values))
     weights = model.weights.to_numpy()
-    chart, order = views.RegionsChart(data, weights), views.display_order(data)
+    chart, order = charts.RegionsChart(data, weights), charts.display_order(data)
 
     def show(values: Values) -> Scene:
         point = np.array([values["x1"], values["x2"]], dtype=float)
@@ -158,7 +193,7 @@ def one_vs_rest(X: Features, y: Labels) -> Panel:
         return Scene(labels[winner], html, figures)
 
     controls = {}
-    names = zip(("x1", "x2"), views.feature_names(data), data.values.T, strict=True)
+    names = zip(("x1", "x2"), charts.feature_names(data), data.values.T, strict=True)
     for name, label, column in names:
         digits = 1 - math.floor(math.log10(np.ptp(column) / 2))  # 20 to 200 positions
         low, start, high = (round(at(column) * 10**digits) for at in (np.min, np.mean, np.max))
@@ -172,7 +207,17 @@ def one_vs_rest(X: Features, y: Labels) -> Panel:
 
 
 def network(X: Features, y: Labels) -> Panel:
-    """Add hidden units, and train for longer. The result is the accuracy on a held-out third."""
+    """Add hidden units to a network and train it for longer, and see its boundary bend.
+
+    The controls are "units" and "steps". `result` is the accuracy on a held-out third.
+
+    X: a row of two features for each sample.
+    y: each sample's class.
+
+    >>> X, y = [[0, 0], [0, 1], [1, 0], [9, 9], [9, 8], [8, 9]], [0, 0, 0, 1, 1, 1]
+    >>> network(X, y).result
+    1.0
+    """
     data = _in_a_plane(X, y)
     target = data.classes.codes
     if np.bincount(target).min() < 3:
@@ -181,7 +226,7 @@ def network(X: Features, y: Labels) -> Panel:
     scale = fit_scale(data.values[~held_out], "zscore")
     x, parts = with_ones(scale.apply(data.values)), (~held_out, held_out)
     baseline = [_baselines(target[part])[2] for part in parts]
-    chart, label = views.NetworkChart(data, scale), data.classes.labels[1]
+    chart, label = charts.NetworkChart(data, scale), data.classes.labels[1]
     trained = {}
     for units in UNITS:
         stages = islice(
@@ -196,7 +241,7 @@ def network(X: Features, y: Labels) -> Panel:
         alt = f"The region predicted {label} holds {called.sum()} of the {len(x)} samples."
         html = macros("explore/logistic/view.html").network(
             chart.html(model, alt),
-            views.feature_names(data),
+            charts.feature_names(data),
             label,
             units,
             model.hidden.size + model.output.size,
@@ -226,7 +271,7 @@ def _in_a_plane(X: Features, y: Labels, most_classes: int = 2) -> Samples:
     if not 2 <= len(labels) <= most_classes:
         wanted = "two" if most_classes == 2 else f"2 to {most_classes}"
         raise Refusal(f"This panel needs {wanted} classes, and y holds {listing(labels)}.")
-    for name, column in zip(views.feature_names(data), data.values.T, strict=True):
+    for name, column in zip(charts.feature_names(data), data.values.T, strict=True):
         if not np.ptp(column):
             raise Refusal(f"Every sample has the same {name}. Pick a feature that varies.")
     return data

@@ -25,8 +25,10 @@ def feature_names(data: Samples) -> list[str]:
 class NeighbourMap:
     """Drawn in the data's own units, so that scaling changes the shape of "near", not the dots."""
 
-    def __init__(self, data: Samples, names: Sequence[str], reach: np.ndarray) -> None:
-        """`reach` holds points that the axes must take in."""
+    def __init__(
+        self, data: Samples, names: Sequence[str], reach: np.ndarray, new: str = ""
+    ) -> None:
+        """`reach` holds points that the axes must take in. `new` names a sample that moves."""
         self._points, self._flat = _plane(data.values), data.values.shape[1] == 2
         few = len(names) <= MOST_NAMED
         with Chart("", 24, 21) as self._chart:
@@ -43,6 +45,9 @@ class NeighbourMap:
             for dots in self._classes if few else []:  # only a few samples' labels can be edited
                 moving(dots)
             [self._ring] = map(moving, ax.plot([], [], "o", ms=15, mfc="none", mec=INK, mew=2))
+            label = ax.annotate(short(new, 8), (0, 0), (-12, 12), textcoords="offset points")
+            label.set(weight="bold", ha="right", annotation_clip=False)
+            self._name = moving(label)
             for name, point in zip(names, self._points, strict=True) if few else []:
                 ax.annotate(short(name, 8), point, (12, -15), textcoords="offset points")
             ax.update_datalim(_plane(reach))
@@ -79,6 +84,7 @@ class NeighbourMap:
         self._colour(codes)
         [at] = _plane(centre[None])
         self._ring.set_data(at[:1], at[1:])
+        self._name.xy = at
         self._lines.set_data(*np.array([end for to in self._points[voters] for end in (at, to)]).T)
         distance, radius = zone
         self._zone.set_visible(self._flat and distance in _NORMS)

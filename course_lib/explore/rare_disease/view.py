@@ -10,7 +10,7 @@ PEOPLE = COLUMNS * ROWS
 ORDER = ("fn", "tp", "fp", "tn")  # so that the ill stand together, and so do the flagged
 
 
-def picture(counts: Confusion) -> Markup:
+def crowd(counts: Confusion) -> Markup:
     outlines, start = {}, 0
     for cell in ORDER:
         end = start + getattr(counts, cell)

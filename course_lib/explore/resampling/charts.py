@@ -10,8 +10,7 @@ from matplotlib.artist import Artist
 from course_lib.explore.kit.chart import FAINT, INK, LEGEND_ABOVE, Chart, class_style
 from course_lib.explore.kit.templating import CLASS_COLOURS, COLOURS, number, short
 from course_lib.models.features import Samples
-from course_lib.models.k_curves import votes_by_k
-from course_lib.models.knn import KNN
+from course_lib.models.knn import KNN, votes_by_k
 
 MAP_STEPS = 90  # across, and up
 

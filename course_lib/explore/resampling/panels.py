@@ -10,7 +10,7 @@ from course_lib.explore.kit.controls import slider, steps, switch
 from course_lib.explore.kit.limits import MAX_REPEATED_VALUES, panel_samples
 from course_lib.explore.kit.panel import Panel, Scene, Values
 from course_lib.explore.kit.templating import macros
-from course_lib.explore.resampling import view as views
+from course_lib.explore.resampling import view
 from course_lib.metrics.labels import Labels
 from course_lib.metrics.multiclass import baseline_accuracy
 from course_lib.models.cross_validation import CrossValidation, cross_validate
@@ -30,7 +30,20 @@ KS = (1, 3, 5, 7, 9, 15, 21, 31, 45, 61, 81, 101, 121, 151, 201)
 
 
 def folds(model: Any, X: Features, y: Labels) -> Panel:
-    """The fold diagram, from 2 folds to leave-one-out, with each fold open to inspection."""
+    """Deal the samples into folds, from two folds to leave-one-out, and look inside each round.
+
+    The controls are "folds", "fold" and "deal". `result` is the cross-validation.
+
+    model: anything with `fit` and `predict`, such as `cl.KNN(k=3)`.
+    X: a row of features for each sample.
+    y: each sample's class.
+
+    >>> import course_lib as cl
+    >>> panel = folds(cl.KNN(k=1), [[0], [1], [2], [7], [8], [9]], [0, 0, 0, 1, 1, 1])
+    >>> panel.set({"folds": 2, "deal": "in order"})
+    >>> float(panel.result.mean)
+    0.0
+    """
     n = len(panel_samples(X, y, least=2).values)
     counts = list(range(2, n + 1)) if n <= SMALL else [*range(2, 11), SMALL]
     if SMALL < n <= MOST_LEFT_OUT:
@@ -48,8 +61,10 @@ def folds(model: Any, X: Features, y: Labels) -> Panel:
                 validated(count, deal)
 
     def show(values: Values) -> Scene:
+        if values["fold"] > values["folds"]:
+            raise Refusal(f"There are only {values['folds']} folds. Inspect one of those.")
         result = validated(values["folds"], values["deal"])
-        html = views.inside_fold(result, min(values["fold"], values["folds"]) - 1)
+        html = view.inside_fold(result, values["fold"] - 1)
         figures = {"the mean": result.mean, "the pooled score": result.pooled}
         return Scene(result, html, figures, ends={"fold": values["folds"]})
 
@@ -68,7 +83,19 @@ def folds(model: Any, X: Features, y: Labels) -> Panel:
 
 
 def shuffles(model: Any, X: Features, y: Labels) -> Panel:
-    """The same model on the same samples, dealt into folds 20 different ways."""
+    """Cross-validate one model with 20 different shuffles, and see how far its score moves.
+
+    The controls are "seed" and "folds". `result` is the chosen cross-validation.
+
+    model: anything with `fit` and `predict`, such as `cl.KNN(k=3)`.
+    X: a row of features for each sample.
+    y: each sample's class.
+
+    >>> import course_lib as cl
+    >>> X, y = [[n] for n in [*range(10), *range(50, 60)]], [0] * 10 + [1] * 10
+    >>> float(shuffles(cl.KNN(k=1), X, y).result.mean)
+    1.0
+    """
     from course_lib.explore.resampling.charts import shuffle_chart
 
     panel_samples(X, y, least=10, most_values=MAX_REPEATED_VALUES)
@@ -84,7 +111,7 @@ def shuffles(model: Any, X: Features, y: Labels) -> Panel:
         means = table.mean(axis=1)
         picture = draw(table, values["seed"])
         html = macros("explore/resampling/view.html").shuffles(
-            picture, views.worked(result), means.tolist()
+            picture, view.worked(result), means.tolist()
         )
         figures = {"the mean": result.mean, "the range over shuffles": float(np.ptp(means))}
         return Scene(result, html, figures)
@@ -99,7 +126,17 @@ def shuffles(model: Any, X: Features, y: Labels) -> Panel:
 def overfitting(
     X: Features, y: Labels, distance: str = "euclidean", scaling: str | None = None
 ) -> Panel:
-    """KNN's training and 5-fold validation accuracy over K. Two features also get a map."""
+    """Compare KNN's accuracy on its training samples with its five-fold accuracy, for each K.
+
+    The control is "k". `result` holds both accuracies. Two features are also drawn as a map.
+
+    X: a row of features for each sample.
+    y: each sample's class.
+    distance, scaling: as in `cl.KNN`.
+
+    >>> overfitting([[n] for n in range(20)], [0, 1] * 10).result["training"].item()
+    1.0
+    """
     from course_lib.explore.resampling.charts import overfitting_chart
 
     data = panel_samples(X, y, least=10)

@@ -75,9 +75,9 @@ class ThresholdChart:
         self._names = {
             cell: moving(ax.text(0, 0, cell.upper(), weight="bold", ha="center")) for cell in _NAMES
         }
-        positive, negative = (f"actually {short(name, 16)}" for name in curve.classes)
-        ax.text(0.01, 0.99, positive, transform=ax.transAxes, va="top")
-        ax.text(0.99, 0.02, negative, transform=ax.transAxes, ha="right")
+        # Above the axes, where the threshold's line cannot cross them.
+        for arrow, name, side in zip("▲▼", curve.classes, ("left", "right"), strict=True):
+            ax.set_title(f"{arrow} actually {short(name, 12)}", loc=side, size=9, weight="normal")
 
     def _draw_curves(self, roc: Any, precision_recall: Any) -> None:
         curve = self._curve

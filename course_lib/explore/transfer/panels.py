@@ -13,8 +13,7 @@ from course_lib.explore.calibration.view import compared
 from course_lib.explore.kit.controls import steps, switch
 from course_lib.explore.kit.panel import Panel, Scene, Values
 from course_lib.explore.kit.templating import macros
-from course_lib.explore.transfer import charts as view
-from course_lib.explore.transfer.charts import OTHERS
+from course_lib.explore.transfer import charts
 from course_lib.metrics.labels import Labels
 from course_lib.models.features import Features
 from course_lib.models.transfer import Study
@@ -29,9 +28,21 @@ SHOWN = (
 
 
 def hospitals(model: Any, X: Features, y: Labels, groups: Labels, positive: Any = None) -> Panel:
-    """Choose where to train and where to test. `result` has the test's `curve` and `calibration`.
+    """Train a model in one hospital and test it in another, beside its scores at home.
 
-    At home, the model is judged by five-fold cross-validation.
+    At home, it is judged by five-fold cross-validation. The controls are "train" and "test".
+    `result` has the test's `curve` and `calibration`.
+
+    model: a model that gives probabilities, such as `cl.LogisticRegression()`.
+    X: a row of features for each sample.
+    y: each sample's class.
+    groups: each sample's hospital or batch.
+    positive: the class that you are looking for. It may be left out for booleans and 0/1.
+
+    >>> import course_lib as cl
+    >>> X, y, site = [[n % 20] for n in range(80)], ([0] * 10 + [1] * 10) * 4, ["a", "b"] * 40
+    >>> float(hospitals(cl.LogisticRegression(), X, y, site).result.curve.auc)
+    1.0
     """
     study = Study(model, X, y, groups, positive)
     chart = ReliabilityChart(study.classes[0], width=17.5)
@@ -46,12 +57,16 @@ def hospitals(model: Any, X: Features, y: Labels, groups: Labels, positive: Any 
 
     def show(values: Values) -> Scene:
         train, test = values["train"], values["test"]
-        sites = tuple(name for name in study.sites if name != test) if train == OTHERS else (train,)
+        sites = (
+            tuple(name for name in study.sites if name != test)
+            if train == charts.OTHERS
+            else (train,)
+        )
         home = at_home(sites)
         there = home if train == test else away(sites, test)
         note = "Home is by cross-validation where the model was trained. The threshold is 0.5."
         parts = [
-            view.journey(study, train, test),
+            charts.journey(study, train, test),
             chart.html(there.calibration, home.calibration),
             compared({"○ Home": home, "● Test": there}, SHOWN, note),
         ]
@@ -60,7 +75,7 @@ def hospitals(model: Any, X: Features, y: Labels, groups: Labels, positive: Any 
 
     first, second, *_ = names = list(study.sites)
     controls = {
-        "train": switch("Train in", [*names, OTHERS], first),
+        "train": switch("Train in", [*names, charts.OTHERS], first),
         "test": switch("Test in", names, second),
     }
     return Panel(
@@ -75,9 +90,23 @@ def batches(
     groups: Labels,
     positive: Any = None,
 ) -> Panel:
-    """Cross-validate on shuffled folds, or a fold per group. `result` is each fold's AUC.
+    """Cross-validate on shuffled folds, or with one fold for each group, and compare the AUCs.
 
-    `X` may be a dict of several tables of features, to choose among.
+    The controls are "folds" and, for several tables of features, "sees". `result` is each fold's
+    AUC.
+
+    model: a model that gives probabilities, such as `cl.LogisticRegression()`.
+    X: a row of features for each sample, or a dict of such tables. The panel opens on the first.
+    y: each sample's class.
+    groups: each sample's hospital or batch.
+    positive: the class that you are looking for. It may be left out for booleans and 0/1.
+
+    >>> import course_lib as cl
+    >>> X, y, site = [[n % 20] for n in range(80)], ([0] * 10 + [1] * 10) * 4, ["a", "b"] * 40
+    >>> panel = batches(cl.LogisticRegression(), X, y, site)
+    >>> panel.set({"folds": "groups"})
+    >>> panel.result.tolist()
+    [1.0, 1.0]
     """
     inputs = X if isinstance(X, Mapping) else {"X": X}
     if not inputs:
@@ -91,7 +120,7 @@ def batches(
         everyone = study.rows_of(study.sites)
         folds = _shuffled_folds(study, everyone) if shuffled else list(study.sites.values())
         areas = pd.Series([study.validate(~fold, fold).curve.auc for fold in folds], name="AUC")
-        return Scene(areas, view.folds(study, folds, areas), {"the mean AUC": areas.mean()})
+        return Scene(areas, charts.folds(study, folds, areas), {"the mean AUC": areas.mean()})
 
     def show(values: Values) -> Scene:
         return scene(values.get("sees", first), values["folds"] == "shuffled")
@@ -107,10 +136,24 @@ def batches(
 def learning_curve(
     model: Any, X: Features, y: Labels, groups: Labels, positive: Any = None
 ) -> Panel:
-    """Hold out a group, and train on more and more of the others. `result` has a row per model."""
+    """Hold out one group, and train on more and more samples of the others.
+
+    The controls are "test" and "size". `result` has a row of scores for each model trained.
+
+    model: a model that gives probabilities, such as `cl.LogisticRegression()`.
+    X: a row of features for each sample.
+    y: each sample's class.
+    groups: each sample's hospital or batch.
+    positive: the class that you are looking for. It may be left out for booleans and 0/1.
+
+    >>> import course_lib as cl
+    >>> X, y, site = [[n % 20] for n in range(80)], ([0] * 10 + [1] * 10) * 4, ["a", "b"] * 40
+    >>> float(learning_curve(cl.LogisticRegression(), X, y, site).result["AUC"].mean())
+    1.0
+    """
     study = Study(model, X, y, groups, positive)
     sizes, learn = study.learning_sizes(), cache(study.learn)
-    chart = view.LearningChart(sizes, study.classes[0])
+    chart = charts.LearningChart(sizes, study.classes[0])
 
     def show(values: Values) -> Scene:
         so_far = {size: learn(values["test"], size) for size in sizes if size <= values["size"]}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 from markupsafe import Markup
 
@@ -11,25 +12,40 @@ from course_lib.metrics.formulas import FORMULAS
 
 TERMS = re.compile(r"TP|FN|FP|TN|\ball\b|recall|spec\.")
 ATTRIBUTES = {"all": "total", "spec.": "specificity"}
+_template = partial(macros, "explore/two_by_two/view.html")
 
 
 def worked(
-    counts: Confusion, names: Mapping[str, Markup] | None = None, positive_first: bool = True
+    counts: Confusion,
+    names: Mapping[str, Markup] | None = None,
+    positive_first: bool = True,
+    mirrored: bool = False,
 ) -> Markup:
-    """The table beside all six scores. `names` says, for each cell, who is in it."""
-    return macros("explore/two_by_two/view.html").worked(
-        counts, _rows(counts, METRICS), names, positive_first
-    )
+    """The table beside all six scores.
+
+    `names` says who is in each cell. `mirrored` turns the samples' sliders round, for a table
+    whose columns have changed places.
+    """
+    return _template().worked(counts, _rows(counts, METRICS), names, positive_first, mirrored)
 
 
 def brief(counts: Confusion, metrics: Sequence[str]) -> Markup:
     """The table beside a few of the scores."""
-    return macros("explore/two_by_two/view.html").brief(counts, _rows(counts, metrics))
+    return _template().brief(counts, _rows(counts, metrics))
+
+
+def beside(picture: Markup, counts: Confusion, metrics: Sequence[str]) -> Markup:
+    """A picture beside the table, with a few of the scores below them."""
+    return _template().beside(picture, counts, arithmetic(counts, metrics))
 
 
 def arithmetic(counts: Confusion, metrics: Sequence[str]) -> Markup:
     """Any of the scores, without the table."""
-    return macros("explore/two_by_two/view.html").arithmetic(counts, _rows(counts, metrics))
+    return _template().arithmetic(counts, _rows(counts, metrics))
+
+
+def means(precision: float, recall: float, f1: float, mean: float) -> Markup:
+    return _template().means(precision, recall, f1, mean)
 
 
 def _rows(counts: Confusion, metrics: Sequence[str]) -> list[tuple]:

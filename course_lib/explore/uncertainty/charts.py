@@ -22,8 +22,8 @@ def _line(chart: Chart, ax: Any, style: str, colour: str, **options: Any) -> Any
 
 def _stems(at: Any, low: Any, high: Any) -> tuple[np.ndarray, np.ndarray]:
     """Many upright strokes as one broken line, which is far quicker to draw than bars."""
-    at, low, high, gap = np.broadcast_arrays(at, low, high, np.nan)
-    return np.c_[at, at, gap].ravel(), np.c_[low, high, gap].ravel()
+    at, low, high, pen_up = np.broadcast_arrays(at, low, high, np.nan)
+    return np.c_[at, at, pen_up].ravel(), np.c_[low, high, pen_up].ravel()
 
 
 def _no_y_axis(ax: Any) -> None:

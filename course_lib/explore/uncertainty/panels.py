@@ -13,7 +13,8 @@ from course_lib.explore.kit.panel import Panel, Scene, Values
 from course_lib.explore.kit.templating import macros, short
 from course_lib.explore.uncertainty import charts
 from course_lib.explore.uncertainty.view import worked_comparison, worked_interval
-from course_lib.metrics.labels import Labels, encode_classes
+from course_lib.metrics.columns import encode_classes
+from course_lib.metrics.labels import Labels
 from course_lib.metrics.multiclass import baseline_accuracy
 from course_lib.metrics.rounding import rounded
 from course_lib.metrics.scoring import metric_name
@@ -32,7 +33,17 @@ STUDIES, STUDY_SIZE, STUDY_KS = 200, 30, range(1, 16, 2)
 
 
 def interval(actual: Labels, predicted: Labels, positive: Any = None) -> Panel:
-    """The bootstrap, at several sample sizes. Without `positive`, scores are macro-averaged."""
+    """See a score's bootstrap interval, and how it would narrow with more samples.
+
+    The controls are "size" and "metric". `result` is the interval.
+
+    actual: each sample's true label.
+    predicted: each sample's predicted label.
+    positive: the class that you are looking for. Without it, recall is macro-averaged.
+
+    >>> float(interval([1, 1, 0, 0] * 10, [1, 0, 0, 0] * 10).result.estimate)
+    0.75
+    """
     truth, guess = encode_classes(actual, predicted)
     n, largest = len(truth.codes), np.bincount(truth.codes).argmax()
     metrics = ["accuracy", "precision", "recall", "F1"]
@@ -68,7 +79,20 @@ def interval(actual: Labels, predicted: Labels, positive: Any = None) -> Panel:
 def comparison(
     actual: Labels, first: Labels, second: Labels, names: Sequence[str] = ("A", "B")
 ) -> Panel:
-    """`cl.compare`, with sliders for the samples that one model or both get right."""
+    """Compare two models on the same samples, where only their disagreements count.
+
+    The controls are "only_first", "only_second" and "both": how many samples one model, or both,
+    get right. `result` is as from `cl.compare`.
+
+    actual: each sample's true label.
+    first, second: the two models' predictions.
+    names: what to call the two models.
+
+    >>> panel = comparison([1, 1, 0, 0], [1, 1, 0, 0], [1, 0, 0, 0])
+    >>> panel.set({"only_first": 6})
+    >>> round(float(panel.result.p_value), 3)
+    0.031
+    """
     start = compare(actual, first, second, names)
     most = max(40, 2 * start.only_first, 2 * start.only_second)
     one, other = (short(name, 12) for name in start.names)
@@ -97,7 +121,23 @@ class Chance(NamedTuple):
 
 
 def chance(model: Any, X: Features, y: Labels) -> Panel:
-    """Shuffle the labels and cross-validate again, with the same five folds, up to 199 times."""
+    """Shuffle the labels and cross-validate again, up to 199 times, to see what chance scores.
+
+    p = (shuffles that score as well as the real labels + 1) / (shuffles + 1)
+
+    The control is "shuffles". `result` has the `real` score, the `shuffled` ones and the `p_value`.
+
+    model: anything with `fit` and `predict`, such as `cl.KNN(k=3)`.
+    X: a row of features for each sample.
+    y: each sample's class.
+
+    >>> import course_lib as cl
+    >>> X, y = [[n] for n in [*range(10), *range(50, 60)]], [0] * 10 + [1] * 10
+    >>> panel = chance(cl.KNN(k=1), X, y)
+    >>> panel.set({"shuffles": 19})
+    >>> panel.result.p_value
+    0.05
+    """
     data = panel_samples(X, y, least=10, most_values=MAX_REPEATED_VALUES)
     labels, random = data.actual.to_numpy(), np.random.RandomState(0)
     table = X if isinstance(X, pd.DataFrame) else data.values
@@ -122,7 +162,20 @@ def chance(model: Any, X: Features, y: Labels) -> Panel:
 
 
 def winners_curse(X: Features, y: Labels) -> Panel:
-    """200 studies each draw 30 samples and pick K by LOOCV (Euclidean distance, no scaling)."""
+    """See how the score of the best of several models flatters it.
+
+    Each of 200 studies draws 30 samples and picks K by leave-one-out, with Euclidean distance and
+    no scaling. The controls are "tried" and "study". `result` is the winners' mean score: their
+    `own`, by `nested` cross-validation, and on `fresh` samples.
+
+    X: a row of features for each sample.
+    y: each sample's class.
+
+    >>> panel = winners_curse(np.random.RandomState(0).randn(60, 1), [0, 1] * 30)
+    >>> panel.set({"tried": 8})
+    >>> bool(panel.result["own"] > panel.result["fresh"])
+    True
+    """
     data = panel_samples(X, y, least=2 * STUDY_SIZE)
     n, random = len(data.values), np.random.RandomState(0)
     studies = [

@@ -1,7 +1,8 @@
 // Each kind of control, as native elements.
 
 /** @typedef {{node: HTMLElement, show: (setting: Setting, end?: number) => void}} Drawn */
-/** @typedef {(control: Control, move: (setting: Setting) => void) => Drawn} Drawer */
+/** @typedef {(control: Control, move: Move) => Drawn} Drawer */
+/** @typedef {(setting: Setting | undefined, notice?: string) => void} Move */
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -21,6 +22,11 @@ function setAttribute(node, name, value) {
   if (node.getAttribute(name) !== value) node.setAttribute(name, value);
 }
 
+/** @type {(node: Element, text: string) => void} */
+function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
 /** @param {Control} control */
 const caption = (control) =>
   element("span", { class: "cl-label", title: control.label }, control.label);
@@ -36,40 +42,71 @@ function whenEntered(box, take) {
   });
 }
 
+/**
+ * Calls `take` for each move of a slider, but not for a finger that lands on it to scroll the page.
+ * @type {(range: HTMLInputElement, continuous: boolean, take: () => void) => void}
+ */
+function whenSlid(range, continuous, take) {
+  /** A finger whose intention is not yet known. @type {{x: number, y: number, value: string} | undefined} */
+  let finger;
+  const accept = () => {
+    finger = undefined;
+    if (continuous) take();
+  };
+  range.addEventListener("pointerdown", ({ pointerType, clientX: x, clientY: y }) => {
+    finger = pointerType === "touch" ? { x, y, value: range.value } : undefined;
+    range.focus({ preventScroll: true }); // Safari would not
+  });
+  range.addEventListener("pointermove", ({ clientX, clientY }) => {
+    if (finger && Math.abs(clientX - finger.x) > Math.max(6, Math.abs(clientY - finger.y)))
+      accept();
+  });
+  range.addEventListener("pointerup", () => finger && accept());
+  const putBack = () => void (finger && (range.value = finger.value));
+  range.addEventListener("pointercancel", putBack); // the page has begun to scroll
+  for (const end of ["touchend", "touchcancel"]) {
+    range.addEventListener(end, () => (putBack(), setTimeout(() => (finger = undefined))));
+  }
+  range.addEventListener(continuous ? "input" : "change", () => finger || take());
+}
+
 /** @type {Drawer} */
 function drawSlider(control, move) {
-  let last = offered(control) - 1;
-  const range = element("input", {
-    type: "range",
-    min: "0",
-    max: `${last}`,
-    "aria-label": control.label,
-  });
+  const range = element("input", { type: "range", min: "0", "aria-label": control.label });
   const readout = element("input", {
     class: "cl-readout",
     tabindex: "-1",
+    enterkeyhint: "done",
     "aria-label": `${control.label}, typed`,
   });
   const words = control.labels ?? [0, control.count - 1].map((end) => wording(control, end));
-  readout.style.width = `${Math.min(18, Math.max(...words.map((word) => word.length))) + 1.5}ch`;
+  const widest = Math.max(...words.map((word) => word.length));
   let now = "";
-  range.addEventListener(control.continuous ? "input" : "change", () =>
-    move(nthOffered(control, +range.value)),
-  );
+  let sliding = false;
+  /** @type {number | undefined} */
+  let stopsAt;
+  whenSlid(range, control.continuous, () => {
+    sliding = true;
+    move(nthOffered(control, +range.value));
+  });
   readout.addEventListener("focus", () => readout.select());
   whenEntered(readout, () => {
     if (readout.value === now) return;
-    const setting = typedSetting(control, readout.value);
+    const { setting, notice } = typedSetting(control, readout.value, stopsAt);
     readout.value = now;
-    if (setting !== undefined) move(Math.min(Number(setting), nthOffered(control, last)));
+    move(setting, notice);
   });
   return {
     node: element("div", {}, caption(control), range, readout),
     show(setting, end) {
-      last = end === undefined ? offered(control) - 1 : placeAmongOffered(control, end);
-      setAttribute(range, "max", `${last}`);
       const place = placeAmongOffered(control, setting);
+      const usual = end === undefined ? offered(control) - 1 : placeAmongOffered(control, end);
+      // A typed count lengthens the slider, which then keeps that length under the hand.
+      const last = Math.max(usual, place, sliding && end === undefined ? +range.max : 0);
+      [stopsAt, sliding] = [end, false];
+      setAttribute(range, "max", `${last}`);
       now = readout.value = wording(control, setting);
+      readout.style.width = `${Math.min(18, Math.max(widest, now.length)) + 1.5}ch`;
       range.value = `${place}`;
       range.style.setProperty("--filled", `${place / (last || 1)}`);
       range.setAttribute("aria-valuetext", now);
@@ -77,16 +114,28 @@ function drawSlider(control, move) {
   };
 }
 
+/** @type {Record<string, number>} */
+const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
+
 /** @type {Drawer} */
 function drawSwitch(control, move) {
-  const buttons = offeredSettings(control).map((setting) => {
+  /** @type {HTMLButtonElement[]} */
+  const buttons = offeredSettings(control).map((setting, place) => {
     const text = wording(control, setting);
     const button = element(
       "button",
       { type: "button", "aria-label": `${control.label}: ${text}` },
       text,
     );
-    button.addEventListener("click", () => move(setting));
+    button.addEventListener("click", () => {
+      button.focus({ preventScroll: true });
+      move(setting);
+    });
+    button.addEventListener("keydown", (event) => {
+      if (!(event.key in ARROWS) || event.altKey || event.ctrlKey || event.metaKey) return;
+      event.preventDefault();
+      buttons[place + ARROWS[event.key]]?.click();
+    });
     return button;
   });
   return {
@@ -135,9 +184,10 @@ function drawBox(control, move) {
   if (type === "text" && control.continuous) box.addEventListener("input", () => move(box.value));
   whenEntered(box, () => {
     if (type !== "number") return move(type === "text" ? box.value : box.checked);
-    const number = box.valueAsNumber;
+    if (box.value === now) return;
+    const { setting, notice } = typedSetting(control, box.value);
     box.value = now;
-    if (Number.isFinite(number)) move(settingFor(control, number));
+    move(setting, notice);
   });
   return {
     node: element("label", {}, caption(control), box),
@@ -161,8 +211,8 @@ const DRAWERS = {
 
 /** @type {(store: Store, control: Control) => Drawn} */
 function drawControl(store, control) {
-  const { node, show } = DRAWERS[control.kind](control, (setting) =>
-    store.move({ [control.name]: setting }),
+  const { node, show } = DRAWERS[control.kind](control, (setting, notice) =>
+    store.move(setting === undefined ? {} : { [control.name]: setting }, notice),
   );
   node.classList.add("cl-control", `cl-${control.kind}`, ...control.classes);
   node.dataset.control = control.name;
@@ -171,7 +221,7 @@ function drawControl(store, control) {
     part.toggleAttribute("disabled", control.disabled);
   }
   for (const reach of ["focusin", "pointerenter"])
-    node.addEventListener(reach, () => store.foresee([control.name]));
+    node.addEventListener(reach, () => store.prefetch([control.name]));
   node.addEventListener("pointerdown", () => {
     store.hold(true);
     const release = new AbortController();

@@ -1,4 +1,4 @@
-// The picture as a control. views/handles.py writes the attributes that are read here.
+// The picture as a control. handles.py writes the attributes that are read here.
 
 /**
  * @typedef {object} Drag
@@ -13,17 +13,31 @@ const DRAG_AFTER_PX = 4;
 /** @type {(event: Event, selector: string) => HTMLElement | null} */
 const within = (event, selector) => /** @type {Element} */ (event.target).closest(selector);
 
-/** @type {(view: HTMLElement, store: Store) => void} */
-function enableDragging(view, store) {
+/** @typedef {(name: string) => HTMLElement | undefined} ControlFinder */
+
+/** @type {(view: HTMLElement, store: Store, controlCalled: ControlFinder) => void} */
+function enableDragging(view, store, controlCalled) {
+  /** Arrow keys then carry on from the hand. @type {(names: string[], hand: Event) => void} */
+  const focusOne = (names, hand) => {
+    const { position } = store.before.frame;
+    const places = names.map((name) => store.placeOf(name));
+    const moved = places.findIndex((place) => position[place] !== store.position[place]);
+    // On a phone, a box that takes the focus opens the keyboard.
+    const byFinger = /** @type {PointerEvent} */ (hand).pointerType === "touch";
+    const parts = `[type=range], [aria-pressed=true]${byFinger ? "" : ", select, input"}`;
+    const part = controlCalled(names[Math.max(moved, 0)])?.querySelector(parts);
+    if (part instanceof HTMLElement) part.focus({ preventScroll: true });
+  };
   view.addEventListener("pointerdown", (down) => {
     const handle = within(down, "[data-drag]");
     if (handle && down.isPrimary && down.button === 0 && !within(down, "[data-slot]")) {
-      follow(view, store, handle, down);
+      follow(view, store, handle, down, focusOne);
     }
   });
   view.addEventListener("click", (click) => {
-    if (!within(click, "[data-drag], [data-slot]"))
-      choose(store, within(click, "[data-set]")?.dataset.set);
+    const values = within(click, "[data-set]")?.dataset.set;
+    if (values && !within(click, "[data-drag], [data-slot]"))
+      focusOne(choose(store, values), click);
   });
   // touch-action does not reach the parts of a drawing in every browser.
   const keepPageStill = (/** @type {Event} */ touch) => {
@@ -33,29 +47,35 @@ function enableDragging(view, store) {
   view.addEventListener("pointerover", (over) => {
     const { drag, set } = within(over, "[data-drag], [data-set]")?.dataset ?? {};
     if (store.holding || !(drag ?? set)) return;
-    foreseeHandle(store, drag ? JSON.parse(drag) : { zones: { set: JSON.parse(`${set}`) } });
+    prefetchHandle(store, drag ? JSON.parse(drag) : { zones: { set: JSON.parse(`${set}`) } });
   });
 }
 
-/** @type {(store: Store, values: string | undefined) => void} */
+/** Returns the controls that it set. @type {(store: Store, values: string) => string[]} */
 function choose(store, values) {
-  if (values) store.move(store.settingsFor(JSON.parse(values)));
+  const settings = store.settingsFor(JSON.parse(values));
+  store.move(settings);
+  return Object.keys(settings);
 }
 
+/** @param {Drag} drag */
+const controlsOf = ({ scales, stops, zones }) =>
+  Object.keys(scales ?? stops?.[0][2] ?? Object.values(zones ?? {})[0] ?? {});
+
 /** @type {(store: Store, drag: Drag) => void} */
-function foreseeHandle(store, { scales, stops, zones }) {
-  if (!zones) return store.foresee(Object.keys(scales ?? stops?.[0][2] ?? {}));
-  const moves = Object.values(zones).map((values) => store.linked(store.settingsFor(values)));
+function prefetchHandle(store, drag) {
+  if (!drag.zones) return store.prefetch(controlsOf(drag));
+  const moves = Object.values(drag.zones).map((values) => store.linked(store.settingsFor(values)));
   const control = store.layout.controls[store.placeOf(Object.keys(moves[0])[0])];
   if (store.layout.pure)
-    store.host.foresee?.(
+    store.host.prefetch?.(
       control,
       moves.map((each) => store.positionWith(each)),
     );
 }
 
-/** @type {(view: HTMLElement, store: Store, handle: HTMLElement, down: PointerEvent) => void} */
-function follow(view, store, handle, down) {
+/** @type {(view: HTMLElement, store: Store, handle: HTMLElement, down: PointerEvent, done: (names: string[], hand: Event) => void) => void} */
+function follow(view, store, handle, down, done) {
   // All is read now, since each frame may replace the handle.
   const { drag, set } = handle.dataset;
   /** @type {Drag} */
@@ -110,7 +130,8 @@ function follow(view, store, handle, down) {
     ghost.remove();
     view.classList.remove("cl-dragging");
     store.hold(false);
-    if (!dragging && hand.type === "pointerup") choose(store, set);
+    const clicked = set && !dragging && hand.type === "pointerup";
+    done(clicked ? choose(store, set) : controlsOf(how), hand);
   };
 
   down.preventDefault(); // or the notebook would select text, or its cell

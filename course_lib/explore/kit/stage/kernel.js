@@ -5,12 +5,15 @@
  * @typedef {{id?: string, news?: KernelNews, frames?: Frame[]}} Message
  * @typedef {object} Model  The part of anywidget's model that is used.
  * @property {((name: "state") => KernelNews & {layout: Layout}) & ((name: "layout") => Model)} get
+ * @property {boolean} [comm_live]  Only the layout, which is an ordinary widget, has these two.
+ * @property {{jsServicesComm?: {isDisposed: boolean}}} [comm]
  * @property {(event: string, listener: (message: Message) => void) => void} on
  * @property {(message: object, callbacks?: object, buffers?: ArrayBuffer[]) => void} send
  */
 
 const MOST_FRAMES_KEPT = 3000;
 const MOST_ASKED_AHEAD = 16;
+const CHECK_KERNEL_MS = 1000;
 
 /** @implements {Host} */
 class KernelHost {
@@ -28,7 +31,7 @@ class KernelHost {
     this.queue = [];
     /** @type {{control: Control, positions: Position[]} | undefined} */
     this.wanted = undefined;
-    this.foreseeing = false;
+    this.prefetching = false;
     this.store = new Store(this, state.layout, state.frame);
     /** Messages are taken in order, each once its pictures are decoded. */
     this.inbox = this.keep([state.frame]);
@@ -63,17 +66,20 @@ class KernelHost {
   }
 
   /** @param {Control} control @param {Position[]} positions */
-  foresee(control, positions) {
+  prefetch(control, positions) {
     this.wanted = { control, positions };
     if (!this.queue.length) this.send();
   }
 
   async send() {
     const [next] = this.queue;
-    if (next?.sent) return;
+    if (next?.sent || this.kernelIsGone()) return;
     const ahead = this.takeAhead();
     if (!next) return ahead && this.model.send({ id: this.id, ahead });
     next.sent = true;
+    const watch = setInterval(() => {
+      if (this.queue[0] !== next || this.kernelIsGone()) clearInterval(watch);
+    }, CHECK_KERNEL_MS);
     const { request } = next;
     if (!("file" in request)) return this.model.send({ id: this.id, request, ahead });
     const content = await request.file.arrayBuffer().catch(() => new ArrayBuffer(0));
@@ -84,14 +90,22 @@ class KernelHost {
     );
   }
 
+  /** A kernel that was restarted or shut down knows nothing of this panel, and never answers. */
+  kernelIsGone() {
+    const { comm, comm_live } = this.model.get("layout");
+    const gone = comm_live === false || Boolean(comm?.jsServicesComm?.isDisposed);
+    if (gone) this.store.stop("Python has stopped or restarted. Run this cell again.");
+    return gone;
+  }
+
   takeAhead() {
-    if (this.foreseeing || !this.wanted) return undefined;
+    if (this.prefetching || !this.wanted) return undefined;
     const { name, kind } = this.wanted.control;
     const positions = this.wanted.positions
       .filter((each) => !this.peek(each))
       .slice(0, MOST_ASKED_AHEAD);
-    this.foreseeing = positions.length > 0;
-    return this.foreseeing
+    this.prefetching = positions.length > 0;
+    return this.prefetching
       ? { name, positions, guess: kind === "slider" || kind === "number" }
       : undefined;
   }
@@ -105,7 +119,7 @@ class KernelHost {
     if (news && id === this.id) this.queue.shift()?.answer(news);
     else if (news && news.version > this.version) this.overhear(news);
     else if (id === this.id) {
-      this.foreseeing = false;
+      this.prefetching = false;
       if (!frames?.length) this.wanted = undefined; // the kernel finds them too slow
     }
     this.version = Math.max(this.version, news?.version ?? 0);

@@ -1,7 +1,8 @@
 // Where a panel's controls stand and which frame is on show. All views of a panel share one store.
 
 /**
- * @typedef {{frame: Frame, layout?: Layout, change?: string}} News
+ * @typedef {{frame: Frame, layout?: Layout, cause?: string, change?: string}} News
+ *   `cause` opens the change line, and `change` takes its place.
  * @typedef {{changes: Changes} | {press: number} | {upload: number, file: File}} Request_
  *
  * @typedef {object} Host  Where frames come from: a kernel, or a recording.
@@ -9,11 +10,11 @@
  * @property {(position: Position, request: Request_) => Promise<News | undefined>} ask
  *   Called for every move. It gives nothing if a later move took its place.
  * @property {(key: string) => string} picture  The address of one of a frame's pictures.
- * @property {(control: Control, positions: Position[]) => void} [foresee]  These may come next.
+ * @property {(control: Control, positions: Position[]) => void} [prefetch]  These may come next.
  */
 
 const WORKING_AFTER_MS = 250;
-const NOTCHES_AHEAD = 60;
+const STEPS_AHEAD = 60;
 
 class Store {
   /** @param {Host} host @param {Layout} layout @param {Frame} frame */
@@ -22,9 +23,14 @@ class Store {
     this.layout = layout;
     this.position = frame.position;
     this.frame = frame;
+    this.opening = frame;
     this.lastGood = frame;
-    this.before = frame; // what the change line compares with
+    this.lastGoodLayout = layout;
+    this.before = { layout, frame }; // what the change line compares with
     this.change = "";
+    this.notice = ""; // about what was typed, or why the panel has stopped
+    this.stopped = false;
+    this.waitingText = "Working…";
     this.working = false;
     this.holding = false;
     this.turn = 0;
@@ -66,28 +72,50 @@ class Store {
 
   /** While the hand holds on, the change line covers the whole drag. @param {boolean} holding */
   hold(holding) {
-    if (holding) this.before = this.lastGood;
+    if (holding) this.startChange();
     this.holding = holding;
   }
 
+  startChange() {
+    this.before = { layout: this.lastGoodLayout, frame: this.lastGood };
+  }
+
   /** @param {Changes} wanted */
-  move(wanted) {
+  move(wanted, notice = "") {
+    if (this.stopped) return;
+    this.notice = notice;
     const changes = this.linked(wanted);
     const position = this.positionWith(changes);
     if (position.every((setting, n) => setting === this.position[n])) return this.draw();
     this.request(position, { changes }, "");
-    this.foresee(Object.keys(wanted));
+    this.prefetch(Object.keys(wanted));
   }
 
   /** @param {number} press */
   press(press) {
     const { label, changes } = this.layout.actions[press];
-    this.request(changes && this.positionWith(changes), { press }, label);
+    this.notice = "";
+    const position = changes && this.positionWith(changes);
+    const reset = this.layout.actions[this.layout.head[this.layout.head.length - 1]];
+    const start = String(this.positionWith(reset.changes ?? {}));
+    // A preset of every control is an example of its own, so earlier moves do not count.
+    const setsAll = Object.keys(changes ?? {}).length === this.position.length;
+    const afterMoves = String(this.position) !== start && String(position) !== start;
+    if (
+      setsAll &&
+      afterMoves &&
+      this.position.length > 1 &&
+      String(this.opening.position) === start
+    ) {
+      const before = { layout: this.layout, frame: this.opening };
+      this.request(position, { press }, `${label}, compared with the start`, before);
+    } else this.request(position, { press }, label);
   }
 
   /** @param {number} upload @param {File} file */
   upload(upload, file) {
     const most = this.layout.actions[upload].mostBytes ?? 0;
+    this.notice = "";
     if (file.size <= most) return this.request(undefined, { upload, file }, "");
     this.change =
       `${file.name} has ${Math.ceil(file.size / 1e5) / 10} MB, and an upload can have ${most / 1e6} MB. ` +
@@ -95,10 +123,11 @@ class Store {
     this.draw();
   }
 
-  /** @param {Position | undefined} position @param {Request_} request @param {string} cause */
-  request(position, request, cause) {
+  /** @param {Position | undefined} position @param {Request_} request @param {string} cause @param {Shown} [before] */
+  request(position, request, cause, before) {
     const turn = ++this.turn;
-    if (!this.holding) this.before = this.lastGood;
+    if (before) this.before = before;
+    else if (!this.holding) this.startChange();
     this.position = position ?? this.position;
     const known = position && this.host.peek(position);
     if (known) this.show(known, turn, cause);
@@ -111,9 +140,8 @@ class Store {
       // A late answer never replaces a newer frame.
       if (turn > this.turnShown || turn === this.turn) {
         const same = known && String(known.position) === String(news.frame.position);
-        if (!same) this.show(news.frame, turn, cause);
-        // Only Python can word an action, or a move that changed the controls themselves.
-        if (!position || news.layout) this.change = news.change ?? this.change;
+        if (!same || news.layout) this.show(news.frame, turn, cause || (news.cause ?? ""));
+        this.change = news.change || this.change;
       }
       this.draw();
     });
@@ -123,8 +151,17 @@ class Store {
   hear(news) {
     this.layout = news.layout ?? this.layout;
     this.position = news.frame.position;
-    this.show(news.frame, this.turn, "");
-    this.change = news.change ?? "";
+    this.startChange();
+    this.show(news.frame, this.turn, news.cause ?? "");
+    this.change = news.change || this.change;
+    this.draw();
+  }
+
+  /** No more frames will come, so the controls go back to the one on show. @param {string} why */
+  stop(why) {
+    clearTimeout(this.timer);
+    Object.assign(this, { stopped: true, working: false, notice: why });
+    this.position = this.frame.position;
     this.draw();
   }
 
@@ -132,8 +169,9 @@ class Store {
   show(frame, turn, cause) {
     this.frame = frame;
     this.turnShown = turn;
-    this.lastGood = frame.refused ? this.lastGood : frame;
-    this.change = frame.refused ? "" : changeLine(this.layout, this.before, frame, cause);
+    const { layout } = this;
+    if (!frame.refused) Object.assign(this, { lastGood: frame, lastGoodLayout: layout });
+    this.change = frame.refused ? "" : changeLine(this.before, { layout, frame }, cause);
     clearTimeout(this.timer);
     this.working = false;
     this.timer =
@@ -145,12 +183,12 @@ class Store {
     this.draw();
   }
 
-  /** Tell the host which notches of these controls lie near, the nearest first. @param {string[]} names */
-  foresee(names) {
+  /** Tell the host which steps of these controls lie near, the nearest first. @param {string[]} names */
+  prefetch(names) {
     const controls = names.map((name) => this.layout.controls[this.placeOf(name)]);
     if (!this.layout.pure || !controls.length) return;
     const positions = [];
-    for (let away = 1; away <= NOTCHES_AHEAD / controls.length ** 2; away++) {
+    for (let away = 1; away <= STEPS_AHEAD / controls.length ** 2; away++) {
       for (const control of controls.filter(({ kind }) => kind !== "text" && kind !== "check")) {
         const now = this.position[this.placeOf(control.name)];
         for (const setting of settingsAway(control, now, away)) {
@@ -158,7 +196,7 @@ class Store {
         }
       }
     }
-    this.host.foresee?.(controls[0], positions);
+    this.host.prefetch?.(controls[0], positions);
   }
 
   draw() {

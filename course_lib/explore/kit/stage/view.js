@@ -3,15 +3,17 @@
 /** Draws the store into `parent`, until the returned function is called. @type {(parent: Element, store: Store) => () => void} */
 function mountStage(parent, store) {
   const top = element("div", { class: "cl-top" });
+  const notice = element("p", { class: "cl-notice", role: "alert" });
   const view = element("div", { class: "view" });
   const refusal = element("div", { class: "cl-refusal", role: "alert" });
   const change = element("p", { class: "change", role: "status" });
-  const waiting = element("div", { class: "cl-waiting" }, "Working…");
+  const waiting = element("div", { class: "cl-waiting" });
   const output = element("div", { class: "cl-output" }, view, refusal, change, waiting);
   const panel = element(
     "div",
     { class: "cl cl-panel mathjax_ignore tex2jax_ignore", role: "group" },
     top,
+    notice,
     output,
   );
   /** @type {Map<string, Drawn>} */
@@ -37,15 +39,18 @@ function mountStage(parent, store) {
     layout.controls.forEach(({ name }, n) =>
       controls.get(name)?.show(store.position[n], ends.get(name)),
     );
-    const line = store.change || layout.hint;
-    if (change.textContent !== line) change.textContent = line;
+    setText(change, store.change || layout.hint);
+    setText(notice, store.notice);
+    setText(waiting, store.waitingText);
+    top.inert = view.inert = store.stopped;
     change.classList.toggle("cl-hint", !store.change);
     output.classList.toggle("cl-refused", frame.refused);
     setAttribute(output, "aria-busy", `${store.working}`);
   };
 
   leaveKeysToControls(panel);
-  enableDragging(view, store);
+  leavePageKeysToThePage(panel);
+  enableDragging(view, store, (name) => controls.get(name)?.node);
   const sizes = keepHeight(output, view);
   store.views.add(draw);
   draw();
@@ -110,6 +115,26 @@ function leaveKeysToControls(panel) {
     );
   for (const kind of ["focusin", "keydown", "keyup"]) panel.addEventListener(kind, mark);
 }
+
+/**
+ * A clicker sends PageDown and PageUp, which would move the slider or menu that has the focus.
+ * The event still reaches the page. A page that acts on it first, as a deck does, is not scrolled.
+ * @param {HTMLElement} panel
+ */
+function leavePageKeysToThePage(panel) {
+  panel.addEventListener("keydown", (event) => {
+    const way = { PageDown: 1, PageUp: -1 }[event.key];
+    if (!way || event.defaultPrevented || !within(event, "input, select")) return;
+    event.preventDefault();
+    let box = panel.parentElement;
+    while (box && !scrollsDown(box)) box = box.parentElement;
+    (box ?? window).scrollBy(0, way * 0.85 * (box?.clientHeight ?? innerHeight));
+  });
+}
+
+/** @param {Element} box */
+const scrollsDown = (box) =>
+  box.scrollHeight > box.clientHeight + 1 && /auto|scroll/.test(getComputedStyle(box).overflowY);
 
 /** At one width a panel never shrinks, so the page stays still under the hand. @type {(output: HTMLElement, view: HTMLElement) => ResizeObserver} */
 function keepHeight(output, view) {

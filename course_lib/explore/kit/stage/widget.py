@@ -1,19 +1,30 @@
 """The kernel's end of the stage: it takes the page's moves, and answers with frames."""
 
 import time
-from contextlib import ExitStack
-from typing import TYPE_CHECKING, Any
+from contextlib import AbstractContextManager
+from typing import Any, Protocol
 
 import anywidget
 import traitlets
 
 from course_lib.explore.kit.stage import STYLESHEET, WIDGET_MODULE
 
-if TYPE_CHECKING:
-    from course_lib.explore.kit.panel import Panel
-
 AHEAD_SECONDS = 0.02  # of work on frames that nobody has asked for, before the kernel listens again
-SLOW_SECONDS = 0.1  # a control whose last frame took longer is not foreseen
+SLOW_SECONDS = 0.1  # a control whose last frame took longer is not prefetched
+
+
+class Shown(Protocol):
+    """What the stage needs of a panel."""
+
+    pure: bool
+    cause: str
+    change: str
+    actions: list[Any]
+
+    def layout(self) -> dict[str, Any]: ...
+    def frame(self, position: Any = None) -> dict[str, Any]: ...
+    def move(self, positions: Any) -> None: ...
+    def holding_widgets(self) -> AbstractContextManager[Any]: ...
 
 
 class Stage(anywidget.AnyWidget):
@@ -24,7 +35,7 @@ class Stage(anywidget.AnyWidget):
     state = traitlets.Dict().tag(sync=True)
     mounted = traitlets.Bool(False)
 
-    def __init__(self, panel: "Panel") -> None:
+    def __init__(self, panel: Shown) -> None:
         self._panel, self._answering, self._version = panel, False, 0
         self._layout: dict[str, Any] = {}
         self._pictures: set[str] = set()
@@ -49,7 +60,8 @@ class Stage(anywidget.AnyWidget):
     def _news(self) -> dict[str, Any]:
         self._version += 1
         frame = self._without_sent_pictures(self._panel.frame())
-        news = {"version": self._version, "frame": frame, "change": self._panel.change}
+        news = {"version": self._version, "frame": frame}
+        news |= {"cause": self._panel.cause, "change": self._panel.change}
         if (layout := self._panel.layout()) != self._layout:
             self._layout = news["layout"] = layout
         return news
@@ -65,13 +77,11 @@ class Stage(anywidget.AnyWidget):
             self._post({"news": self._whole_state()})
         try:
             if "request" in message:
-                with ExitStack() as held:  # the answer leaves before the controls' own messages
-                    for control in self._panel.controls.values():
-                        held.enter_context(control.hold_sync())
+                with self._panel.holding_widgets():  # the answer leaves before their messages
                     self._answer(message["id"], message["request"], buffers)
         finally:
             if "ahead" in message:
-                self._foresee(message["id"], **message["ahead"])
+                self._prefetch(message["id"], **message["ahead"])
 
     def _answer(self, asker: str, request: dict[str, Any], buffers: list[Any]) -> None:
         self._answering, start = True, time.thread_time()
@@ -87,7 +97,7 @@ class Stage(anywidget.AnyWidget):
             self._answering = False
             self._post({"id": asker, "news": self._news()})
 
-    def _foresee(self, asker: str, name: str, positions: list[list[Any]], guess: bool) -> None:
+    def _prefetch(self, asker: str, name: str, positions: list[list[Any]], guess: bool) -> None:
         """`guess` says that a control which has not been timed yet is probably quick."""
         frames, start = [], time.thread_time()
         try:

@@ -9,8 +9,9 @@ from typing import Any
 
 from markupsafe import Markup
 
-from course_lib.explore.kit.changes import Figures, worded
+from course_lib.explore.kit.templating import number
 
+Figures = Mapping[str, float | str]
 _PICTURE = re.compile(r' (?:src|href)="(data:image/[^"]*)"')
 
 
@@ -44,11 +45,15 @@ def as_frame(scene: Scene) -> dict[str, Any]:
     return {
         "html": _PICTURE.sub(set_apart, str(scene.html)),
         "pictures": pictures,
-        "figures": [[name, worded(each), _size(each)] for name, each in scene.figures.items()],
+        "figures": [[name, _worded(each), _size(each)] for name, each in scene.figures.items()],
         "places": dict(scene.places),
         "about": scene.about,
         "refused": bool(scene.refusal),
     }
+
+
+def _worded(figure: float | str) -> str:
+    return figure if isinstance(figure, str) else number(figure)
 
 
 def _size(figure: float | str) -> float | None:

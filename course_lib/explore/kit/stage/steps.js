@@ -1,4 +1,4 @@
-// Positions, and the values and words that they stand for. positions.py describes the controls.
+// Positions, and the values and words that they stand for. controls.py describes the controls.
 
 /**
  * @typedef {number | string | boolean} Setting  One control's position.
@@ -13,16 +13,17 @@
  * @property {boolean} hidden
  * @property {boolean} continuous
  * @property {string[]} classes
- * @property {number} count  How many notches a slider or a choice has.
- * @property {number[]} [notches]  The only ones on offer, where a recording has not all of them.
+ * @property {number} count  How many steps a slider or a choice has.
+ * @property {number[]} [steps]  The only ones on offer, where a recording has not all of them.
  * @property {string[]} [labels]
  * @property {(number | string)[]} [values]
  * @property {number} min
- * @property {number} [max]
+ * @property {number} [max]  A typed count may go this far, which can be past a slider's last step.
  * @property {number} step
  * @property {number | null} [decimals]
  * @property {boolean} [percent]
  * @property {boolean} [whole]
+ * @property {boolean} [between]  A slider takes a typed number that lies between its steps.
  * @property {string} [hint]
  *
  * @typedef {object} Action  A button, or an upload.
@@ -48,24 +49,26 @@
  * @property {Record<string, string>} places
  * @property {string} about
  * @property {boolean} refused
- * @property {Record<string, number>} [ends]  The last notch of a slider that stops short.
+ * @property {Record<string, number>} [ends]  The last step of a slider that stops short.
  * @property {Record<string, Record<string, Changes>>} [links]  What else a move takes with it.
  */
 
 /** @param {Control} control */
-const offered = (control) => control.notches?.length ?? control.count;
+const offered = (control) => control.steps?.length ?? control.count;
 
 /** @type {(control: Control, place: number) => number} */
-const nthOffered = (control, place) => control.notches?.[place] ?? place;
+const nthOffered = (control, place) => control.steps?.[place] ?? place;
 
 /** @type {(control: Control, setting: Setting) => number} */
 const placeAmongOffered = (control, setting) =>
-  control.notches ? nearest(control.notches, Number(setting)) : Math.round(Number(setting));
+  control.steps ? nearest(control.steps, Number(setting)) : Math.round(Number(setting));
 
 /** The place of the number that is closest. @type {(numbers: number[], to: number) => number} */
 function nearest(numbers, to) {
-  const gaps = numbers.map((number) => (Number.isNaN(number) ? Infinity : Math.abs(number - to)));
-  return gaps.reduce((best, gap, place) => (gap < gaps[best] ? place : best), 0);
+  const distances = numbers.map((number) =>
+    Number.isNaN(number) ? Infinity : Math.abs(number - to),
+  );
+  return distances.reduce((best, each, place) => (each < distances[best] ? place : best), 0);
 }
 
 /** @param {Control} control */
@@ -100,33 +103,14 @@ function wording(control, setting) {
   if (control.kind === "check") return setting ? "on" : "off";
   if (control.kind !== "slider") return String(setting);
   const value = control.min + Number(setting) * control.step;
+  const decimals = control.decimals ?? 10;
+  // A typed 0.995 keeps its digits, and 2/3 gets one more than a step has.
+  const isShort = Math.abs(value - Number(value.toFixed(6))) < 1e-7 * control.step;
+  const more = Number.isInteger(setting) ? 0 : isShort ? 6 : 1;
   const text = value.toLocaleString("en-US", {
     style: control.percent ? "percent" : "decimal",
     minimumFractionDigits: control.decimals ?? 0,
-    maximumFractionDigits: control.decimals ?? 10,
+    maximumFractionDigits: Math.min(20, decimals + more),
   });
   return text.replace(/^-(?=[0.%]*$)/, "");
-}
-
-/** A number as people type it: 1,000 or 0,5 or 5%. @param {string} text */
-function typedNumber(text) {
-  const plain = text.trim().replace("−", "-");
-  const grouped = /^-?[1-9]\d{0,2}(,\d{3})+(\D|$)/.test(plain);
-  return parseFloat(plain.replaceAll(",", grouped ? "" : "."));
-}
-
-/** What was typed into a slider's readout. @type {(control: Control, text: string) => Setting | undefined} */
-function typedSetting(control, text) {
-  const { labels } = control;
-  const number = typedNumber(text);
-  if (!labels) {
-    return Number.isNaN(number)
-      ? undefined
-      : settingFor(control, control.percent ? number / 100 : number);
-  }
-  const settings = offeredSettings(control);
-  const named = settings.find((each) => labels[each].toLowerCase() === text.trim().toLowerCase());
-  const numbers = settings.map((each) => typedNumber(labels[each]));
-  if (named !== undefined || Number.isNaN(number) || numbers.every(Number.isNaN)) return named;
-  return settings[nearest(numbers, number)];
 }
