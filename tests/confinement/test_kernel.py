@@ -94,6 +94,11 @@ for way in ['fork', 'spawn']:
         assert pool.map(abs, [-1]) == [1]
 with multiprocessing.Manager() as manager:
     assert manager.list([1])[0] == 1""",
+    "shared memory with a name that is taken outside": """
+from multiprocessing.shared_memory import SharedMemory
+mine = SharedMemory(Path(shared_memory).name, create=True, size=7)
+mine.buf[:] = b'changed'
+assert bytes((again := SharedMemory(mine.name)).buf) == b'changed'""",
     "joblib": """import joblib, numpy
 sums = joblib.Parallel(2)(joblib.delayed(numpy.sum)(numpy.ones(200_000)) for _ in range(2))
 assert sums == [200_000] * 2""",
@@ -125,7 +130,7 @@ def make_files(root):
     return {
         "library": str(library),
         "checkout": str(checkout),
-        "questions": write(environment / "course" / "questions" / "quiz1.py", "answers"),
+        "questions": write(environment / "Resources" / "questions" / "quiz1.py", "answers"),
         "classmate": write(checkout / "submissions" / "b.ipynb", "work"),
         "grades": write(root / "teacher" / "grades.csv", "marks"),
     }

@@ -1,6 +1,7 @@
 """The parts of confinement that need no kernel."""
 
 import os
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -49,6 +50,37 @@ def test_all_that_is_written_counts_towards_the_limit(method, writer):
             too_much = sandbox.has_written_too_much(process.pid, family(process.pid))
             sandbox.stop(process)
     assert too_much == (writer != "little")
+
+
+@linux
+def test_landlock_refuses_sockets_and_signals_without_the_audit_hook():
+    from landlock import landlock_abi_version
+
+    from course_lib.tools.confinement.linux import UDP_VERSION
+
+    if methods.failure_of(LANDLOCK) or landlock_abi_version() < UDP_VERSION:
+        pytest.skip("This kernel's Landlock lacks some of these rights.")
+    with (
+        scratch_folder() as folder,
+        socket.create_server(("127.0.0.1", 0)) as tcp,
+        socket.socket(type=socket.SOCK_DGRAM) as udp,
+        socket.create_server(str(folder / "file"), family=socket.AF_UNIX) as file,
+        socket.create_server(f"\0{folder}", family=socket.AF_UNIX) as abstract,
+    ):
+        udp.bind(("127.0.0.1", 0))
+        attempts = [
+            f"socket.socket({each.family:d}, {each.type:d}).connect({each.getsockname()!r})"
+            for each in (tcp, udp, file, abstract)
+        ]
+        attempts.append(f"os.kill({os.getpid()}, 0)")
+        code = f"""import os, socket
+for attempt in {attempts!r}:
+    try: exec(attempt)
+    except PermissionError: print("refused")"""
+        sandbox = Sandbox(folder / "sandbox", LANDLOCK)
+        command = sandbox.command([sys.executable, "-S", "-c", code])  # -S leaves the hook out
+        printed = subprocess.check_output(command, cwd=sandbox.work, env=sandbox.launch_variables)
+    assert printed.split() == [b"refused"] * 5
 
 
 @linux

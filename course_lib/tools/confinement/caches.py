@@ -56,7 +56,10 @@ def _font_lists() -> dict[str, bytes]:
     # With an empty home, the list names no font of the teacher's, which a kernel could not read.
     with scratch_folder() as folder:
         empty_home = dict.fromkeys(["HOME", "XDG_DATA_HOME", "MPLCONFIGDIR"], str(folder))
-        _import("matplotlib.pyplot", empty_home | {"PYTHONUSERBASE": site.getuserbase()})
+        _import(
+            "matplotlib.pyplot, matplotlib_inline.backend_inline",
+            empty_home | {"PYTHONUSERBASE": site.getuserbase()},
+        )
         return {file.name: file.read_bytes() for file in folder.glob("fontlist-*.json")}
 
 

@@ -138,6 +138,8 @@ def continue_in_child(stop_with: signal.Signals, *, kill_orphans: bool = False) 
         from course_lib.tools.processes import kill_descendants  # psutil is slow to import
 
         kill_descendants(os.getpid())
+        for lock in Path("/dev/shm").glob(f"sem.loky-{child}-*"):  # joblib had no time to do it
+            lock.unlink(missing_ok=True)
     os._exit(1 if ended[1] else 0)
 
 

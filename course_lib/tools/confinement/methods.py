@@ -1,5 +1,6 @@
 """Finds the strongest method of confinement that works on this computer, by trying each."""
 
+import socket
 import subprocess
 import sys
 from functools import cache
@@ -10,7 +11,7 @@ from course_lib.tools.confinement.sandbox import Sandbox, scratch_folder
 
 SELF_TEST_SECONDS = 120
 _CANDIDATES = {"linux": [NAMESPACES, LANDLOCK], "darwin": [SANDBOX_EXEC]}
-# It must be able to do what a kernel needs, and unable to read or write a file outside.
+# It must be able to do what a kernel needs, and unable to reach a file or a server outside.
 _SELF_TEST = """
 import os, socket, subprocess, sys
 import course_lib, zmq
@@ -28,6 +29,11 @@ for mode in "ra":
     except OSError:
         continue
     sys.exit("a file outside the sandbox could be opened")
+try:
+    socket.create_connection(("127.0.0.1", int(sys.argv[2])), timeout=5)
+except OSError:
+    sys.exit()
+sys.exit("a server outside the sandbox could be reached")
 """
 _FILES = "it can read only Python and the system, and write only in its own folder"
 _EFFECTS = {
@@ -42,12 +48,13 @@ _EFFECTS = {
 @cache
 def failure_of(method: str) -> str:
     """Why the method fails its self-test here, or "" if it passes."""
-    with scratch_folder() as folder:
+    with scratch_folder() as folder, socket.create_server(("127.0.0.1", 0)) as server:
         (outside := folder / "outside").touch()
         sandbox = Sandbox(folder / "test", method)
+        targets = [str(outside), str(server.getsockname()[1])]
         try:
             ended = subprocess.run(
-                sandbox.command([sys.executable, "-c", _SELF_TEST, str(outside)]),
+                sandbox.command([sys.executable, "-c", _SELF_TEST, *targets]),
                 cwd=sandbox.work,
                 env=sandbox.launch_variables,
                 stdin=subprocess.DEVNULL,

@@ -11,9 +11,13 @@ from pathlib import Path
 
 import course_lib
 
+_PARTS_OF_A_VIRTUAL_ENVIRONMENT = (
+    *(("Lib", "Scripts") if sys.platform == "win32" else ("bin", "lib", "lib64")),
+    *("pyvenv.cfg", "etc/ipython", "etc/jupyter", "share/jupyter"),
+)
 _PARTS_OF_A_PREFIX = (
     *("bin", "sbin", "lib", "lib32", "lib64", "libexec", "share", "include", "etc", "ssl"),
-    *("pyvenv.cfg", "conda-meta", "fonts", "Lib", "DLLs", "Scripts", "Library"),
+    *("conda-meta", "fonts", "Lib", "DLLs", "Scripts", "Library"),
     *("Cellar", "Python", "Resources"),  # Homebrew, and a framework build on macOS
 )
 _SYSTEM_PREFIXES = ("/", "/usr", "/usr/local", "/opt/homebrew")
@@ -59,8 +63,9 @@ def _search_path() -> list[Path]:
 
 @cache
 def _installed() -> list[Path]:
-    prefixes = [sys.prefix, sys.base_prefix, sys.base_exec_prefix]
+    prefixes = [sys.base_prefix, sys.base_exec_prefix]
     paths = [Path(sys.executable)]
+    paths += [Path(sys.prefix, part) for part in _PARTS_OF_A_VIRTUAL_ENVIRONMENT]
     if sys.platform == "win32":
         paths.append(Path(os.environ["SYSTEMROOT"]))
     else:

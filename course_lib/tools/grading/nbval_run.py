@@ -149,6 +149,7 @@ def run_cells(sources: list[str], sandbox: Sandbox, limits: Limits, seconds_left
     run = Run(sandbox, limits, seconds_left)
     with (
         patch("nbval.kernel.KernelManager", partial(_ConfinedKernelManager, sandbox)),
+        patch("nbval.kernel.pformat", id),  # it formats every message for a log that is off
         patch.dict(os.environ, PYTEST_DISABLE_PLUGIN_AUTOLOAD="1", PYTEST_ADDOPTS=""),
     ):
         pytest.main([*options, "-c", str(settings), str(notebook)], plugins=[nbval_plugin, run])

@@ -27,6 +27,17 @@ def _run_the_hidden_sitecustomize() -> None:
         spec.loader.exec_module(module_from_spec(spec))
 
 
+def _keep_shared_memory_in(folder: str) -> None:
+    """`SharedMemory(name=...)` then meets no other notebook's names, and counts as a file."""
+    import _posixshmem
+
+    def file(name: str) -> Path:
+        return Path(folder, "shared-" + name.lstrip("/"))
+
+    _posixshmem.shm_open = lambda path, flags, mode=0o600: os.open(file(path), flags, mode)
+    _posixshmem.shm_unlink = lambda path: file(path).unlink()
+
+
 def _start() -> None:
     _run_the_hidden_sitecustomize()
     saved = loads(Path(os.environ["COURSE_CONFINEMENT"]).read_bytes())
@@ -44,6 +55,7 @@ def _start() -> None:
         largest_file = min(limit for limit in limits if limit != resource.RLIM_INFINITY)
         resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file, largest_file))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        _keep_shared_memory_in(policy.environment["TMPDIR"])
     if policy.method in (AUDIT_HOOK, LANDLOCK):
         from course_lib.tools.confinement.audit import Guard
 
