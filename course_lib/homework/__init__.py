@@ -1,9 +1,25 @@
-"""Homework: personal numbers, feedback that names the mistake, and grading.
+"""Homework: each student's own numbers, and a check that names the mistake.
 
-These names, and those in `toolkit`, are what questions are written with: see docs/teachers.md.
+A teacher writes questions with the names that are exported here: see docs/teachers.md.
+
+student          Homework: the `hw` object of a notebook
+cards            what `hw` shows
+assignment       Assignment: a homework's questions, loaded from its question file
+question         one question, and how it gets a student's numbers
+draws            Draw: the random choices that a student's ID decides
+kinds/           Worked, Coded, Built and Written problems
+answers          reads answers as people write them
+marks            what a check finds
+follow_through   marks for a part that is worked rightly from an earlier slip
+sealed           a question file with the numbers and no answers
+parcel           the cell in which a handout carries its questions
+notebook_format  reads a homework notebook without running it
+blame            names the line of a question file that failed
+questions/       the homework that comes with the course; `toolkit` has its helpers
+practice/        practice problems; `working` typesets their solutions
 """
 
-from course_lib.homework.answers import read_count, read_counts, read_list, read_number
+from course_lib.homework.answers import read_choice, read_count, read_counts, read_list, read_number
 from course_lib.homework.assignment import Assignment
 from course_lib.homework.draws import Draw
 from course_lib.homework.kinds import (
@@ -11,6 +27,7 @@ from course_lib.homework.kinds import (
     Choice,
     Coded,
     Count,
+    Equation,
     Faults,
     Mistake,
     Score,
@@ -29,6 +46,7 @@ __all__ = [
     "Coded",
     "Count",
     "Draw",
+    "Equation",
     "Faults",
     "Homework",
     "Mistake",
@@ -38,6 +56,7 @@ __all__ = [
     "Worked",
     "Written",
     "WrongCode",
+    "read_choice",
     "read_count",
     "read_counts",
     "read_list",

@@ -5,7 +5,7 @@ import importlib.util
 import keyword
 import re
 import sys
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -26,7 +26,18 @@ _GRADEBOOK_COLUMNS = ("student", "file", "status", "total", "max")
 
 @dataclass
 class Assignment:
-    """`homework = Assignment("quiz1", "Quiz 1")` begins a question file."""
+    """A homework's questions. A question file makes one, with the file's name and a title.
+
+    >>> from course_lib.homework import Count, Worked
+    >>> homework = Assignment("quiz1", "Quiz 1")
+    >>> @homework.question("q1", "Count the errors", hints=["There are two kinds of error."])
+    ... def errors(draw):
+    ...     fp, fn = draw.integers(1, 9, 2)
+    ...     return Worked(shown=f"FP is {fp} and FN is {fn}.", parts=[Count("errors", fp + fn)])
+    >>> homework.take("hw1", "q2")
+    >>> homework.marks_available()
+    {'q1': 1, 'q2': 3}
+    """
 
     name: str
     title: str
@@ -35,6 +46,7 @@ class Assignment:
     file: str = ""
     term: str = ""
     sealed: bool = False
+    corrected: "Assignment | None" = field(default=None, repr=False)
 
     def question(
         self, name: str, title: str, *, hints: Sequence[str] = (), function: str = ""
@@ -66,7 +78,8 @@ class Assignment:
         self.questions[name] = question
 
     def find(self, question: str) -> Question:
-        if (key := str(question).strip().lower()) not in self.questions:
+        """The question of that name, in any letter case."""
+        if (key := standard_name(question)) not in self.questions:
             known = ", ".join(self.questions)
             raise Refusal(f"{self.name} has no question {question!r}. It has {known}.")
         return self.questions[key]
@@ -74,11 +87,16 @@ class Assignment:
     def edition(self, term: str = "", sealed: bool = False) -> "Assignment":
         """The same questions, with the numbers of that term's open or sealed handout."""
         term = standard_term(term)
-        questions = {n: replace(q, term=term, sealed=sealed) for n, q in self.questions.items()}
-        return replace(self, questions=questions, term=term, sealed=sealed)
+        corrected = self.corrected.edition(term, sealed) if self.corrected else None
+        later = corrected.questions if corrected else {}
+        questions = {
+            name: replace(question, term=term, sealed=sealed, corrected=later.get(name))
+            for name, question in self.questions.items()
+        }
+        return replace(self, questions=questions, term=term, sealed=sealed, corrected=corrected)
 
     def is_called(self, name: str) -> bool:
-        return bool(pick_name(name, [self.name]))
+        return standard_name(name) == self.name
 
     @property
     def is_shipped(self) -> bool:
@@ -98,11 +116,18 @@ class Assignment:
         return [name for name, problem in self._practice.items() if isinstance(problem, Written)]
 
     def marks_available(self) -> dict[str, int]:
+        """What each question is worth."""
         return {name: problem.out_of for name, problem in self._practice.items()}
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process gets the text that was loaded here, even if the file has changed."""
-        return from_source, (self.source, self.file, self.term, self.sealed)
+        return from_source_corrected, (
+            self.source,
+            self.file,
+            self.term,
+            self.sealed,
+            self.corrected,
+        )
 
 
 def question_files(course: Path) -> dict[str, Path]:
@@ -119,10 +144,8 @@ def homework_names() -> list[str]:
     return list(question_files(SHIPPED))
 
 
-def pick_name(name: str, known: Container[str]) -> str | None:
-    """Which is meant by "hw1", or by "hw1_binary_metrics" after its notebook?"""
-    wanted = re.sub(r"^(hw\d+)_.*", r"\1", str(name).strip().lower())
-    return wanted if wanted in known else None
+def standard_name(name: object) -> str:
+    return str(name).strip().lower()
 
 
 def load_assignment(name: str, course: Path | None = None, term: str = "") -> Assignment:
@@ -132,7 +155,7 @@ def load_assignment(name: str, course: Path | None = None, term: str = "") -> As
         if not (course := course.expanduser()).is_dir():
             raise Refusal(f"There is no folder '{course}'.")
         files |= question_files(course.resolve())
-    if not (found := pick_name(name, files)):
+    if (found := standard_name(name)) not in files:
         own = f"'{course / 'questions'}' has no {name}.py" if course else "your own needs --course"
         raise Refusal(f"There is no homework {name!r}: {own}. Choose from {', '.join(files)}.")
     with blaming(file := str(files[found])):
@@ -157,3 +180,11 @@ def from_source(source: str, file: str, term: str = "", sealed: bool = False) ->
     if homework.sealed and not sealed:
         raise Refusal(f"{name} is sealed. Leave the `hw = ...` line as it was handed out.")
     return replace(homework, source=source, file=file).edition(term, sealed)
+
+
+def from_source_corrected(
+    source: str, file: str, term: str, sealed: bool, corrected: Assignment | None
+) -> Assignment:
+    """The questions as they were handed out, to be marked with a later file's answers too."""
+    handed = from_source(source, file, term, sealed)
+    return replace(handed, corrected=corrected).edition(term, sealed) if corrected else handed

@@ -51,28 +51,42 @@ class UnfairDraw(Exception):
 
 
 class Draw:
-    """A stream of random choices that depends on its seed alone."""
+    """The random choices of one question for one student. They are the same on every computer.
+
+    A question's function is given one, and must take all that is random from it.
+
+    >>> draw = Draw("quiz1", "q1", "s1234567")
+    >>> draw.integer(1, 100) == Draw("quiz1", "q1", "s1234567").integer(1, 100)
+    True
+    >>> sorted(draw.shuffled("abc"))
+    ['a', 'b', 'c']
+    """
 
     def __init__(self, homework: str, question: str, student_id: str, term: str = "") -> None:
         self.student_id = student_id
         # No ID holds a space, so no ID can stand for another with a term.
         self._seed = f"{homework}/{question}/{student_id} {term}".rstrip()
         self._turns = itertools.count()
+        self.drawn: list[int] = []  # every choice comes down to these
 
     def integer(self, low: int, high: int) -> int:
-        """From `low` to `high`, both included."""
+        """A whole number from `low` to `high`, both included."""
         if not (isinstance(low, Integral) and isinstance(high, Integral) and low <= high):
             raise Refusal(f"there is no whole number to draw from {low!r} to {high!r}.")
         digest = hashlib.sha256(f"{self._seed}/{next(self._turns)}".encode()).digest()
-        return int(low) + int.from_bytes(digest, "big") % int(high - low + 1)
+        self.drawn.append(int(low) + int.from_bytes(digest, "big") % int(high - low + 1))
+        return self.drawn[-1]
 
     def integers(self, low: int, high: int, count: int) -> list[int]:
+        """`count` whole numbers from `low` to `high`, which may repeat."""
         return [self.integer(low, high) for _ in range(count)]
 
     def choice(self, options: Sequence[T]) -> T:
+        """One of the options."""
         return options[self.integer(0, len(options) - 1)]
 
     def choices(self, options: Sequence[T], count: int) -> list[T]:
+        """`count` of the options, which may repeat."""
         return [self.choice(options) for _ in range(count)]
 
     def sample(self, options: Iterable[T], count: int) -> list[T]:
@@ -81,9 +95,24 @@ class Draw:
         return [left.pop(self.integer(0, len(left) - 1)) for _ in range(count)]
 
     def shuffled(self, options: Sequence[T]) -> list[T]:
+        """All the options, in a random order."""
         return self.sample(options, len(options))
 
     def require(self, condition: object) -> None:
         """Discard what was drawn so far unless the condition holds."""
         if not condition:
             raise UnfairDraw
+
+
+class Replay(Draw):
+    """Makes the choices that another Draw made, whatever ranges and conditions are asked now."""
+
+    def __init__(self, original: Draw) -> None:
+        vars(self).update(vars(original), drawn=[])
+        self._to_repeat = original.drawn[::-1]
+
+    def integer(self, low: int, high: int) -> int:
+        return self._to_repeat.pop() if self._to_repeat else super().integer(low, high)
+
+    def require(self, condition: object) -> None:
+        """These numbers have been handed out, so they stand."""

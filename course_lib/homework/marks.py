@@ -26,10 +26,18 @@ class Remark:
 
 @dataclass(frozen=True)
 class Mark:
+    """What a check found: `earned` marks of `out_of`, a `state`, and the `mistakes` by name.
+
+    >>> mark = Mark(1, 2, [Remark(RIGHT), Remark(NOT_YET, mistake="FP and FN swapped")])
+    >>> mark.state, mark.mistakes
+    ('not yet', ['FP and FN swapped'])
+    """
+
     earned: int
     out_of: int
     remarks: list[Remark]
     written: str = ""  # the text of a written answer
+    answer: str = ""  # what the student gave, as text
 
     @property
     def state(self) -> str:

@@ -1,5 +1,6 @@
 """Reads a homework notebook's cells, and knows the mark that a release leaves in its metadata."""
 
+import hashlib
 import json
 import re
 from typing import Any, NamedTuple
@@ -14,6 +15,21 @@ OPENS = re.compile(
     re.MULTILINE,
 )
 _TERM = re.compile(r"""\bterm\s*=\s*(["'])(.*?)\1""")
+_START = r"\s*(#+|\*\*)\s*solution"
+_SOLUTION = re.compile(_START, re.IGNORECASE)
+# As in "**Solution.**", "## Solutions", "**Solution to q3:**" and "**Solution copy.**".
+_LABEL = re.compile(
+    _START + r"s?( (to|for|of|in|with|by|using) [^\n]*| \w*\d\w*| \w"
+    r"| (copy|sketch|outline|notes?|key|code))? *([^\w\s-]|- |\r?\n|$)",
+    re.IGNORECASE,
+)
+# As in "**Solutions must be given to 3 decimals**". "The solution must be 4" is no such rule.
+_RULE = re.compile(
+    _START + r"(s( [\w-]+){0,6}? (must|should|may|needs?|have to|will|earn|get)"
+    r"|s? (is|are) (due|marked|to be)"
+    r"| (must|should) (be (given|written|handed|rounded|typed|your)|show|include|use|have))\b",
+    re.IGNORECASE,
+)
 
 
 class Opening(NamedTuple):
@@ -37,6 +53,27 @@ def opening(code: str) -> Opening:
 class Cell(NamedTuple):
     kind: str
     source: str
+
+
+def is_solution(cell: Cell) -> bool:
+    """Is it left out of the handout? It is, unless "Solution" only begins a rule for students."""
+    return bool(_SOLUTION.match(cell.source)) and not _RULE.match(cell.source)
+
+
+def may_be_for_students(cell: Cell) -> bool:
+    """Does a text cell begin with "Solution" in words that are neither a label nor a rule?"""
+    return cell.kind != "code" and is_solution(cell) and not _LABEL.match(cell.source)
+
+
+def code_of(cells: list[Cell]) -> list[str]:
+    return [cell.source for cell in cells if cell.kind == "code"]
+
+
+def blank_fingerprint(cells: list[Cell]) -> str:
+    """A handout keeps this in its metadata, to tell later whether someone has worked in it."""
+    # Running a notebook's last cell adds an empty one, which is nobody's work.
+    filled = [cell for cell in cells if cell.source]
+    return hashlib.sha256(json.dumps(filled).encode()).hexdigest()[:16]
 
 
 def read_notebook(data: bytes) -> tuple[list[Cell], dict[str, Any]]:

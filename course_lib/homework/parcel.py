@@ -5,33 +5,42 @@ import re
 import zlib
 from collections.abc import Iterable
 
+from course_lib.homework.assignment import Assignment, from_source
 from course_lib.refusal import Refusal
 
 carried: dict[str, str] = {}  # by homework: what the notebook in this kernel has brought
 
 _CELL = """\
-# Run this cell first, and leave it as it is: it holds the questions.
+# Run this cell first, and do not edit it: it holds the questions. If it fails, update course_lib.
 from course_lib.homework.parcel import carry
 
-carry("{name}", numbers="{numbers}", packed="{packed}")"""
-_CALL = re.compile(r"""^carry\(\s*"[^"]+",\s*numbers="([^"]*)",\s*packed="([^"]*)""", re.MULTILINE)
+carry("{name}", packed="{packed}")"""
+_CALL = re.compile(r"""^carry\([^()]*?\bpacked\s*=\s*["']([^"']*)""", re.MULTILINE)
 
 
-def carry(name: str, *, numbers: str, packed: str) -> None:
-    """Make a homework known to `cl.Homework`. Grading ignores it, but for `numbers`."""
+def carry(name: str, *, packed: str, numbers: str = "") -> None:
+    """Make a homework known to `cl.Homework`. Earlier handouts give `numbers`, which is unused."""
     carried[name] = packed
 
 
-def cell_for(name: str, source: str, digests: dict[str, str]) -> str:
+def cell_for(name: str, source: str) -> str:
     packed = base64.b64encode(zlib.compress(source.encode(), 9)).decode()
-    numbers = " ".join(f"{question}:{digest}" for question, digest in digests.items())
-    return _CELL.format(name=name, numbers=numbers, packed=packed)
+    return _CELL.format(name=name, packed=packed)
+
+
+def packed_in(code: Iterable[str]) -> str:
+    """The packed question file, read from a notebook's code without running it."""
+    found = _CALL.search("\n".join(code))
+    return found[1] if found else ""
 
 
 def find_in(code: Iterable[str]) -> tuple[dict[str, str], str]:
-    """Each question's digest and the packed file, read from a notebook without running it."""
-    found = _CALL.search("\n".join(code))
-    return (dict(re.findall(r"(\w+):(\w+)", found[1])), found[2]) if found else ({}, "")
+    return {}, packed_in(code)
+
+
+def carried_assignment(name: str, packed: str, term: str = "", sealed: bool = False) -> Assignment:
+    """Load a packed question file. This runs it, so it is as safe as the notebook that had it."""
+    return from_source(unpack(packed), f"questions/{name}.py", term, sealed)
 
 
 def unpack(packed: str) -> str:

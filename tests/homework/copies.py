@@ -1,3 +1,5 @@
+import ast
+
 import nbformat
 import pytest
 
@@ -50,9 +52,22 @@ def shipped(folder, homework):
     return nbformat.read(path, as_version=4)
 
 
+def reworded(notebook):
+    """The solution with a line added to each answer, or grading would know it as published."""
+    for cell in notebook.cells:
+        if cell.cell_type == "code" and cell.source.startswith("# Solution"):
+            lines, last = cell.source.split("\n"), ast.parse(cell.source).body[-1]
+            last = last.body[-1] if isinstance(last, ast.FunctionDef) else last
+            lines.insert(last.lineno - 1, " " * last.col_offset + "pass")
+            cell.source = "\n".join(lines)
+    return notebook
+
+
 @pytest.fixture(scope="session")
 def solved():
-    return lambda student_id, homework="hw1": Copy(shipped("solutions", homework), student_id)
+    return lambda student_id, homework="hw1": Copy(
+        reworded(shipped("solutions", homework)), student_id
+    )
 
 
 @pytest.fixture(scope="session")
@@ -75,3 +90,9 @@ def work_through(solved):
         return variables
 
     return run
+
+
+@pytest.fixture
+def no_trial(monkeypatch):
+    """`course build` without its trial, which needs a kernel and has tests of its own."""
+    monkeypatch.setattr("course_lib.tools.authoring.building.try_out", lambda *_: None)

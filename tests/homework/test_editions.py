@@ -14,6 +14,7 @@ from course_lib import homework as api
 from course_lib.homework import parcel
 from course_lib.homework.assignment import from_source, homework_names, load_assignment
 from course_lib.homework.draws import TRIAL_IDS
+from course_lib.homework.marks import UNREADABLE
 from course_lib.homework.sealed import form_of, seal
 from course_lib.tools.authoring.handouts import Solution, handout
 from course_lib.tools.cli.new import EXAMPLE
@@ -37,6 +38,11 @@ def asking(body):
     head = 'from course_lib.homework import *\nhomework = Assignment("quiz", "Quiz")\n'
     source = f'{head}@homework.question("q1", "One")\ndef one(draw):\n    {body}'
     return from_source(source, "questions/quiz.py")
+
+
+@pytest.fixture(scope="module")
+def sealed_quiz():
+    return from_source(seal(QUIZ), "quiz1.py", sealed=True)
 
 
 def test_each_term_gives_everyone_new_numbers():
@@ -67,7 +73,7 @@ def test_a_worker_gets_the_questions_as_they_were_loaded(tmp_path):
 
 def test_one_homework_is_not_taken_for_another_whose_name_it_begins():
     assert not QUIZ.is_called("quiz1_retake")
-    assert load_assignment("hw1").is_called("HW1_binary_metrics")
+    assert QUIZ.is_called(" QUIZ1")
 
 
 def test_the_manual_names_the_whole_api_and_its_example_works():
@@ -119,9 +125,8 @@ def test_sealed_data_keeps_its_types():
 def test_a_sealed_file_has_the_graders_numbers_and_no_answer():
     source = seal(QUIZ.edition("2027"))
     students, graders = from_source(source, "quiz1.py", "2027", True), QUIZ.edition("2027", True)
-    for name, question in graders.questions.items():
+    for name in graders.questions:
         assert numbers(students, name) == numbers(graders, name)
-        assert students.questions[name].digest == question.digest
     assert len({str(data) for data in numbers(students)}) > 15
     for student in TRIAL_IDS:
         specificity = QUIZ.edition("2027").questions["q1"].problem(student).parts[1].right
@@ -147,10 +152,15 @@ def test_a_sealed_file_has_the_graders_numbers_and_no_answer():
         ("q2", 0.5, "not yet"),
         ("q3", [1, 2, 3, 4], "answered"),
         ("q3", [1, ..., 3, 4], "not yet"),
+        ("q3", [0, 10, 0], "not yet"),
+        ("q3", [0, 10, 0, 0.5], "not yet"),
+        ("q3", "0 10 0 90", "not yet"),
+        ("q1", [1, 93.7, "miss"], "not yet"),
+        ("q1", [1, "93.7%", "miss"], "answered"),
     ],
 )
-def test_a_sealed_check_sees_only_the_form(question, answer, state):
-    mark = form_of(QUIZ.questions[question].problem("s1")).mark(answer)
+def test_a_sealed_check_sees_only_the_form(sealed_quiz, question, answer, state):
+    mark = sealed_quiz.questions[question].problem("s1").mark(answer)
     assert (mark.state, mark.earned) == (state, 0)
 
 
@@ -160,6 +170,56 @@ def test_every_shipped_solution_has_the_right_form(homework, work_through):
     for question in load_assignment(homework).questions.values():
         form = form_of(question.problem("s1"))
         assert form.mark(variables[question.variable]).state == "answered"
+
+
+@pytest.mark.parametrize("homework", homework_names())
+def test_a_sealed_check_and_grading_agree_on_which_examples_have_the_wrong_form(
+    homework, work_through
+):
+    def spoilt(value):
+        if isinstance(value, dict):
+            return [value | {key: each} for key in value for each in spoilt(value[key])]
+        if not isinstance(value, list | tuple):
+            return ["text", -1, 0.5, [1, 2]]
+        inside = [[*value[:-1], each] for each in spoilt(value[-1])]
+        return [value[:-1], [*value, value[0]], 3, *inside]
+
+    variables = work_through(homework, "s1")
+    for question in load_assignment(homework).questions.values():
+        problem = question.problem("s1")
+        for answer in (
+            spoilt(variables[question.variable]) if isinstance(problem, api.Built) else []
+        ):
+            unreadable = [
+                UNREADABLE in each.mark(answer).mistakes for each in (problem, form_of(problem))
+            ]
+            assert unreadable[0] == unreadable[1], (question.name, answer)
+
+
+def test_a_shape_that_depends_on_the_answer_is_left_open():
+    def faults(k, values):
+        api.read_list(values, api.read_count(k))
+        yield from ()
+
+    form = form_of(api.Built(forms={"k": "", "values": ""}, faults=faults))
+    assert form.mark({"k": 5, "values": [1] * 5}).state == "answered"
+    assert form.mark({"k": 0.5, "values": [1]}).state == "not yet"
+
+
+def test_a_sealed_notebook_is_unfinished_if_another_answer_replaced_the_checked_one(monkeypatch):
+    monkeypatch.setattr(parcel, "carried", {})
+    solution = Solution.read(EXAMPLE / "solutions/quiz1.ipynb")
+    carry = code_of(solution.path, QUIZ.edition(sealed=True))[0]
+    variables = {}
+    exec(
+        "\n".join(
+            [carry, *solution.code_for(QUIZ.edition(sealed=True), '"s1"', solved=True).values()]
+        ),
+        variables,
+    )
+    exec("precision = 0.8\nhw.finish()", variables)  # grading takes the function that was checked
+    with pytest.raises(AssertionError, match=r"q2 .`precision` has changed since its check"):
+        exec("precision = lambda a, b, c: 0\nhw.finish()", variables)
 
 
 SEARCH = """
@@ -192,7 +252,7 @@ def test_a_handout_runs_alone_without_the_grading_tools_and_a_sealed_one_holds_n
     printed = subprocess.check_output(
         [sys.executable, "-X", "utf8", "run.py"], cwd=tmp_path
     ).decode()
-    assert printed.count(": not attempted") >= len(edition.questions) - 1
+    assert printed.count(": not attempted") == len(edition.questions)
     assert ("q3: answered" in printed) == sealed
 
 

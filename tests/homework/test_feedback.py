@@ -15,9 +15,9 @@ from course_lib.homework import (
     Written,
     read_counts,
 )
+from course_lib.homework.answers import MAX_ANSWER_CHARACTERS
 from course_lib.homework.assignment import load_assignment
 from course_lib.homework.blame import QuestionError
-from course_lib.homework.kinds.written import MAX_WRITTEN_CHARACTERS
 from course_lib.homework.marks import CARRIED
 from course_lib.homework.toolkit import counts_of
 
@@ -167,7 +167,7 @@ def test_only_a_refusal_is_put_down_to_the_student():
         ("\n    One.\n    Two.\n", "answered", "One.\nTwo."),
         (["One.", "Two."], "answered", "One.\nTwo."),
         (0.5, "not yet", "0.5"),
-        ("x" * 10**6, "not yet", "x" * MAX_WRITTEN_CHARACTERS + " [The rest is in the notebook.]"),
+        ("x" * 10**6, "not yet", "x" * MAX_ANSWER_CHARACTERS + " [The rest is in the notebook.]"),
     ],
     ids=["blank", "indented", "list", "number", "long"],
 )

@@ -2,11 +2,14 @@ import shutil
 import subprocess
 import sys
 
+import nbformat
 import pytest
 
 from course_lib.homework.assignment import homework_names, load_assignment
+from course_lib.homework.notebook_format import Cell, is_solution, may_be_for_students
 from course_lib.tools.authoring.handouts import Solution, handout
 from course_lib.tools.cli import main
+from course_lib.tools.grading.published import copied_questions
 from course_lib.tools.notebook_files import NOTEBOOKS
 
 SOLUTIONS = NOTEBOOKS / "solutions"
@@ -43,9 +46,59 @@ def test_a_blank_copy_runs_to_its_last_cell_with_nothing_attempted(homework, bla
     assert str(unfinished.value).count("not attempted") == len(load_assignment(homework).questions)
 
 
-@pytest.mark.kernel
+@pytest.mark.parametrize(
+    ("start", "fate"),
+    [
+        ("**Solution.** K must be odd.", "left out"),
+        ("**Solution:** it should be 3", "left out"),
+        ("**Solution** It is 3.", "left out"),
+        ("## Solutions\nThey must add up to 9.", "left out"),
+        ("**Solution to q3.** It will be 3.", "left out"),
+        ("**Solutions.** Both must be 3.", "left out"),
+        ("**Solution copy.** The teacher's.", "left out"),
+        ("**Solution 2**", "left out"),
+        ("**Solutions must be given to 3 decimals**", "kept"),
+        ("**Solutions to this quiz should show the working.**", "kept"),
+        ("## Solutions are due on Friday", "kept"),
+        ("**Solution must be given as a fraction**", "kept"),
+        ("Solutions come next week.", "kept"),
+        ("**Solution is 42**", "asked"),
+        ("**Solution format:** one number", "asked"),
+        ("**Solution A contains 5 mg of salt.**", "asked"),
+        ("**Solution-focused therapy** was tried.", "asked"),
+    ],
+)
+def test_a_cell_is_left_out_only_if_it_is_labelled_as_a_solution(start, fate):
+    cell = Cell("markdown", start)
+    assert fate == (
+        "asked" if may_be_for_students(cell) else "left out" if is_solution(cell) else "kept"
+    )
+
+
+@pytest.mark.parametrize("homework", homework_names())
+def test_the_published_solution_is_recognised_and_other_right_work_is_not(homework, solved, blank):
+    assignment = load_assignment(homework)
+    [path] = SOLUTIONS.glob(f"{homework}_*")
+
+    def copied(notebook, change=lambda code: code):
+        code = [change(cell.source) for cell in notebook.cells if cell.cell_type == "code"]
+        return copied_questions(code, assignment)
+
+    def disguised(code):
+        return (
+            code.replace("# Solution", "")
+            .replace("data = ", "d=")
+            .replace(" data.", " d.")
+            .replace('"', "'")
+        )
+
+    published = nbformat.read(path, as_version=4)
+    assert copied(published) == copied(published, disguised) == list(assignment.questions)
+    assert copied(solved("s1", homework)) == copied(blank("s1", homework)) == []
+
+
 def test_an_untouched_handout_is_renewed_and_a_students_work_is_kept(
-    tmp_path, solved, blank, capsys
+    tmp_path, solved, blank, capsys, no_trial
 ):
     homework = shutil.copytree(NOTEBOOKS / "homework", tmp_path / "homework")
     first, second, third, *_ = sorted(homework.iterdir())

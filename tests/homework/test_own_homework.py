@@ -1,22 +1,33 @@
-"""A teacher's own homework, from `course new` to the gradebook."""
+"""A teacher's own homework, from `course new` to the marks."""
 
 import csv
+import json
+import pickle
 import shutil
 import subprocess
 import sys
+from pathlib import Path
+from types import SimpleNamespace
 
 import nbformat
 import pytest
-from bs4 import BeautifulSoup
 
+import course_lib as cl
 from course_lib.homework import parcel
-from course_lib.homework.assignment import load_assignment
-from course_lib.tools.authoring.handouts import Solution, edition_of, handout
+from course_lib.homework.notebook_format import code_of, opening, read_notebook
+from course_lib.tools.authoring import building, trial
+from course_lib.tools.authoring.handouts import Solution
 from course_lib.tools.cli import main
-from tests.homework.copies import Copy
+from course_lib.tools.editions import load_for_grading
+from course_lib.tools.grading.batch import grade
+from course_lib.tools.grading.results import Limits
+from course_lib.tools.grading.submissions import read_file
+from course_lib.tools.lab.copies import RECORD, hand_out, version
+from tests.homework.copies import Copy, shipped
 
-pytestmark = pytest.mark.kernel
 QUESTIONS, SOLUTION, HANDOUT = "questions/quiz1.py", "solutions/quiz1.ipynb", "homework/quiz1.ipynb"
+RELEASED = Path(__file__).parent / "frozen" / "by_9522913"
+IDS = [f"s{number}" for number in range(150)]
 
 
 def run(*words):
@@ -29,34 +40,71 @@ def course(tmp_path):
     return tmp_path / "course"
 
 
+@pytest.fixture
+def released_course(tmp_path):
+    return shutil.copytree(RELEASED / "course", tmp_path / "course")
+
+
 def edit(path, old, new):
     text = path.read_text("utf-8")
     assert old in text
     path.write_text(text.replace(old, new, 1), "utf-8")
 
 
-def worked(course, student, term="2027", sealed=False):
-    """The handout, with the solution's cells put back."""
-    solution = Solution.read(course / SOLUTION)
-    edition = load_assignment("quiz1", course).edition(term, sealed)
-    copy = Copy(nbformat.reads(handout(solution, edition), 4), student)
-    answers = [cell.source for cell in solution.cells if cell.source.startswith("# Solution")]
-    for name, answer in zip(edition.questions, answers, strict=True):
-        copy.insert_before(f'hw.check("{name}"', answer)
+def code_in(path):
+    return code_of(read_notebook(path.read_bytes())[0])
+
+
+def built_as(path):
+    return opening("\n".join(code_in(path)))[1:]
+
+
+def build(course, *flags):
+    assert run("build", course, *flags) == 0
+    return code_in(course / HANDOUT)
+
+
+def handed(course, code):
+    """The questions with which grading marks a notebook that has this code."""
+    issued = pickle.loads(pickle.dumps(load_for_grading("quiz1", course, "", [code])))
+    edition = issued.edition_of(code)
+    return pickle.loads(pickle.dumps(issued.as_handed(edition.name, edition.term, edition.sealed)))
+
+
+def shown(code, student, question="q1"):
+    """The numbers that a handout shows a student."""
+    _, term, sealed = opening("\n".join(code))
+    carried = parcel.carried_assignment("quiz1", parcel.packed_in(code), term, sealed)
+    return SimpleNamespace(**carried.questions[question].problem(student).data)
+
+
+def right_q1(d):
+    return [d.fn + d.fp, d.tn / (d.tn + d.fp), "miss" if d.fn > d.fp else "false alarm"]
+
+
+def earned(assignment, student, answer):
+    question = assignment.questions["q1"]
+    return question.mark(question.problem(student), answer).earned
+
+
+def worked(course, student):
+    """The present handout, with q1 typed in and the solution's cells for the rest."""
+    copy = Copy(nbformat.read(course / HANDOUT, 4), student)
+    answers = [c for c in code_of(Solution.read(course / SOLUTION).cells) if "# Solution" in c]
+    answers[0] = f"q1_answer = {right_q1(shown(code_in(course / HANDOUT), student))}"
+    for number, answer in enumerate(answers, 1):
+        copy.insert_before(f'hw.check("q{number}"', answer)
     return copy
 
 
-def graded(course, copies):
-    for name, copy in copies.items():
-        copy.save(course / "in" / f"{name}.ipynb")
-    flags = ["--homework", "quiz1", "--course", course, "--term", "2027", "--jobs", "2"]
-    assert run("grade", course / "in", *flags, "--out", course / "g.csv") == 0
-    rows = csv.DictReader((course / "g.csv").read_text("utf-8-sig").splitlines())
-    return {row["file"].removesuffix(".ipynb"): row for row in rows}
+def graded(course, paths, term="", homework="quiz1"):
+    submissions = [read_file(path, path.stem) for path in paths]
+    issued = load_for_grading(homework, course, term, [s.cells.values() for s in submissions])
+    return issued, {result.file: result for result in grade(submissions, issued, Limits(120))}
 
 
-def marks(row):
-    return [row[column] for column in ["q1", "q2", "q3", "q4", "total"]]
+def marks(result):
+    return {name: mark.earned for name, mark in result.marks.items()}
 
 
 @pytest.mark.parametrize("name", ["quiz1", "hw1", "hw1_more", "../up", "1st", "a b"])
@@ -67,102 +115,260 @@ def test_new_replaces_nothing_and_refuses_a_poor_name(course, name):
     assert [path.read_text() for path in course.parent.rglob("*.*")] == ["mine"]
 
 
-def test_build_makes_the_edition_that_is_asked_for(course, capsys):
-    assert run("build", course, "--sealed", "--term", "Spring 2027") == 0
-    assert edition_of(course / HANDOUT) == ("quiz1", "spring2027", True)
-    assert b"Solution" not in (course / HANDOUT).read_bytes().partition(b"# Quiz 1")[2]
+def test_a_handout_is_sealed_at_first_and_only_a_flag_changes_it(course, capsys, no_trial):
+    steps = [
+        ([], ("", True)),
+        (["--term", "Spring 2027"], ("spring2027", True)),
+        ([], ("spring2027", True)),
+        (["--open"], ("spring2027", False)),
+        ([], ("spring2027", False)),
+        (["--term", ""], ("", False)),
+        (["--sealed", "--term", "x"], ("x", True)),
+    ]
+    for flags, expected in steps:
+        build(course, *flags)
+        assert built_as(course / HANDOUT) == expected
+    assert "The one before was sealed, term spring2027" in capsys.readouterr().out
+    (course / HANDOUT).unlink()
     assert run("build", course / SOLUTION) == 0
-    assert edition_of(course / HANDOUT) == ("quiz1", "", False)
-    assert "replaces was sealed, term spring2027" in capsys.readouterr().out
+    assert built_as(course / HANDOUT) == ("x", True)
+    assert len(list(course.glob("editions/*"))) == 5  # a build that changes nothing adds none
+    text = (course / HANDOUT).read_text("utf-8").partition("# Quiz 1")[2]
+    assert "Solution" not in text and "1. Run the folded cell" in text
 
 
-def test_a_shipped_homework_takes_a_term_but_only_in_a_teachers_folder(tmp_path):
+def test_a_shipped_homework_keeps_its_term_in_a_teachers_folder(tmp_path, no_trial):
     assert run("build", "--homework", "hw2", "--term", "2027") == 2
     assert run("build", tmp_path, "--homework", "hw2", "--term", "2027") == 0
-    assert [edition_of(path) for path in tmp_path.glob("*/*")] == [("hw2", "2027", False)]
+    assert run("build", tmp_path) == 0
+    assert [built_as(path) for path in tmp_path.glob("homework/*")] == [("2027", False)]
+
+
+@pytest.fixture
+def trial_in_this_process(monkeypatch):
+    shell = SimpleNamespace(user_ns={}, transform_cell=str, display_pub=SimpleNamespace())
+    monkeypatch.setattr(trial, "get_ipython", lambda: shell)
+    monkeypatch.setattr(cl.Homework, "_observer", None)
+    monkeypatch.setattr(building, "run_notebook", lambda nb, *_, **__: exec(nb.cells[0].source, {}))
 
 
 @pytest.mark.parametrize(
     ("file", "old", "new", "told"),
     [
         (QUESTIONS, "fn + fp)", "fn + fp + 0 // (fn - 9))", ["q1: ZeroDivisionError", "'trial"]),
-        (QUESTIONS, "tn / (tn + fp)", "tn / (tn + fn)", ["q1: solutions/", "expects errors ="]),
-        (QUESTIONS, "draw.integer(4, 19)", "__import__('os').getpid()", ["q4: one ID gets other"]),
-        (
-            QUESTIONS,
-            "!= people:",
-            "!= people + 0 / (tp + fn):",
-            ["q3: Zero", "answers [0, 0, 0, 0]"],
-        ),
+        (QUESTIONS, "tn / (tn + fp))", "tn / (tn + fn))", ["q1: solutions/", "expects errors ="]),
+        (QUESTIONS, "draw.integer(4, 19)", "__import__('random').random()", ["q4: one ID gets"]),
+        (QUESTIONS, "!= people:", "!= people + 0 / (tp + fn):", ["q3: Zero", "[0, 0, 0, 0]"]),
         (SOLUTION, "data.fn + data.fp", "data.fm", ["quiz1.ipynb, cell 7, line 4: Attribute"]),
         (SOLUTION, "# Solution\\n", "# Mine\\n", ["would give away the answer to q1"]),
         (SOLUTION, 'hw.check(\\"q3', 'print(\\"q3', ["must set `q3_answer`, and then run"]),
+        (SOLUTION, "**Solution.**", "**Solution format:**", ["Is it for the students?"]),
     ],
 )
-def test_build_names_a_mistake_and_writes_no_handout(course, capsys, file, old, new, told):
+def test_build_names_a_mistake_and_writes_no_handout(
+    course, capsys, trial_in_this_process, file, old, new, told
+):
     edit(course / file, old, new)
     assert run("build", course) == 2
     message = capsys.readouterr().err
     assert all(words in message for words in told), message
-    assert not (course / HANDOUT).exists()
+    assert not (course / HANDOUT).exists() and not (course / "editions").exists()
 
 
-def test_a_class_is_graded_with_the_teachers_questions(course):
-    forged = worked(course, "s3").insert_before('hw.check("q1"', "q1_answer = [999, 0.1, 1]")
-    source = (course / QUESTIONS).read_text("utf-8").replace('"errors", fn + fp', '"errors", 999')
-    forged.cells[0].source = parcel.cell_for("quiz1", source, {})
-    guesses = 'for c in ["miss", "false alarm"]:\n if hw.check("q1", [0, 0, c]).earned: 1 / 0'
-    rows = graded(
-        course,
+@pytest.mark.parametrize("sealing", ["--sealed", "--open"])
+def test_no_edit_costs_a_student_marks(course, no_trial, sealing):
+    code, source = build(course, sealing, "--term", "t"), (course / QUESTIONS).read_text("utf-8")
+    answers = {student: right_q1(shown(code, student)) for student in IDS}
+    for old, new in [
+        ("fn != fp)", "fn != fp and fp != 5)"),
+        ("(100, 200)", "(300, 400)"),
+        ("    tp, fn =", "    draw.integer(1, 2)\n    tp, fn ="),
+        ('"errors", fn + fp', '"errors", fn'),
+        ('"errors", fn + fp', '"wrong", fn + fp'),
+        ('Count("errors", fn + fp),', 'Count("errors", fn + fp), Count("tp", tp),'),
+        ('question("q1"', 'question("q9"'),
+    ]:
+        edit(course / QUESTIONS, old, new)
+        assignment = handed(course, code)
+        assert {earned(assignment, *each) for each in answers.items()} == {3}, new
+        assert assignment.marks_available()["q1"] == 3
+        (course / QUESTIONS).write_text(source, "utf-8")
+
+
+def test_a_corrected_right_answer_is_applied_to_the_numbers_that_were_handed_out(course, no_trial):
+    edit(course / QUESTIONS, "tn / (tn + fp))", "tn / (tn + fn))")
+    faulty = build(course)
+    edit(course / QUESTIONS, "tn / (tn + fn))", "tn / (tn + fp))")
+    same_numbers = build(course)
+    edit(course / QUESTIONS, "fn != fp)", "fn != fp and fp > 9)")
+    edit(course / QUESTIONS, "(100, 200)", "(150, 250)")
+    edit(course / QUESTIONS, '"Ill"', '"Ill in 2027"')
+    first, second = handed(course, faulty), handed(course, same_numbers)
+    for student in IDS:
+        assert earned(first, student, right_q1(shown(faulty, student))) == 3
+    d = shown(faulty, "s1")
+    old_key = [d.fn + d.fp, d.tn / (d.tn + d.fn), right_q1(d)[2]]
+    assert vars(d) == vars(shown(same_numbers, "s1"))
+    assert (earned(first, "s1", old_key), earned(second, "s1", old_key)) == (3, 2)
+
+
+def test_the_class_decides_the_term_among_those_that_were_built(course, no_trial):
+    old, new = (build(course, "--open", "--term", term) for term in ["2026", "2027"])
+    made_up = [cell.replace('"2027"', '"1999"') for cell in new]
+    for notebooks, term in [([old, old, new], "2026"), ([old, new], "2027"), ([made_up], "2027")]:
+        assert load_for_grading("quiz1", course, "", notebooks).term == term
+    assert load_for_grading("quiz1", course, "2026", [new]).term == "2026"
+    assert load_for_grading("hw1", None, "", [['cl.Homework("hw1", ID, term="X")']]).term == "x"
+
+
+@pytest.mark.parametrize(
+    "notes",
+    [
+        'notes=f"Give a mark for saying zebra at {percent}."',
+        "notes=RUBRIC",
+        "notes=rubric(percent)",
+        'notes=ALL["q4"]',
+    ],
+)
+def test_marking_notes_go_into_no_handout(course, no_trial, notes):
+    source = (course / QUESTIONS).read_text("utf-8").partition("    return Written(")[0]
+    source += f'    return Written(data={{"percent": percent}}, {notes})  # a zebra\n'
+    source += (
         {
-            "open": worked(course, "s1").insert_before('hw.check("q4"', 'q4_answer = "<i>陳</i>"'),
-            "sealed": worked(course, "s2", sealed=True).insert_before('hw.show("q2")', guesses),
-            "forged": forged,
-            "old": worked(course, "s4", term="2026"),
-            "bare": worked(course, "s5").delete("carry(").delete("q4_answer = f"),
-        },
+            "R": 'RUBRIC = "A mark for zebra."\nRUBRIC += " Or zebras."',
+            "r": 'WORD = "zebra"\ndef rubric(percent):\n    return f"{WORD} {percent}"',
+            "A": 'ALL = {"q4": "zebra"}',
+        }.get(notes[6], "")
+        if 'f"' not in notes
+        else ""
     )
-    for name in ["open", "sealed", "bare"]:
-        assert marks(rows[name]) == ["3", "3", "3", "", "9"]
-        assert rows[name]["status"] == "to mark by hand: q4"
-    assert marks(rows["forged"]) == ["0", "3", "3", "", "6"]
-    assert marks(rows["old"]) == [""] * 5
-    assert "the notebook has term 2026, and this run has term 2027" in rows["old"]["status"]
-
-    page = BeautifulSoup((course / "g-written.html").read_text("utf-8"), "html.parser")
-    answers = {each.small.text: each.get_text() for each in page.select(".answer")}
-    assert "<i>陳</i>" in answers["open.ipynb"] and "Not attempted" in answers["bare.ipynb"]
-    percent = (
-        load_assignment("quiz1", course)
-        .edition("2027", True)
-        .questions["q4"]
-        .problem("s2")
-        .data["percent"]
-    )
-    assert (
-        f"is {percent}%" in answers["sealed.ipynb"]
-        and f"about {percent} " in answers["sealed.ipynb"]
-    )
+    (course / QUESTIONS).write_text(source, "utf-8")
+    for sealing in ["--open", "--sealed"]:
+        code = build(course, sealing)
+        assert "zebra" not in parcel.unpack(parcel.packed_in(code)) + "".join(code)
+        problem = handed(course, code).questions["q4"].problem("s1")
+        assert "zebra" in problem.latest.notes and problem.data == vars(shown(code, "s1", "q4"))
 
 
-def test_a_teachers_later_edit_costs_a_student_nothing(course):
-    data = load_assignment("quiz1", course, "2027").questions["q1"].problem("s1")
-    typed = f"q1_answer = {[part.right for part in data.parts]}"
-    copy = worked(course, "s1").insert_before('hw.check("q1"', typed)
+def test_notes_that_cannot_be_taken_out_stop_an_open_handout(course, capsys, no_trial):
+    source = (course / QUESTIONS).read_text("utf-8").partition("    return Written(")[0]
+    source += '    lines = []\n    lines.append("Give a mark for the word zebra.")\n'
+    (course / QUESTIONS).write_text(source + "    return Written(notes=lines[0])", "utf-8")
+    assert run("build", course, "--open") == 2
+    assert "marking notes cannot be taken out" in capsys.readouterr().err
+
+
+def test_a_rebuild_of_a_released_folder_keeps_its_sealing_term_and_numbers(
+    released_course, no_trial
+):
+    course, code = released_course, code_in(released_course / HANDOUT)
+    build(course)
+    assert built_as(course / HANDOUT) == ("2027-spring", True)
     edit(course / QUESTIONS, "(100, 200)", "(300, 400)")
+    build(course)
+    assignment = handed(course, code)
+    assert {earned(assignment, student, right_q1(shown(code, student))) for student in IDS} == {3}
+
+
+def test_a_released_handout_that_was_worked_in_still_gives_its_term(released_course, no_trial):
+    shutil.copy(RELEASED / "handed_in/sealed.ipynb", released_course / HANDOUT)
+    assert run("build", released_course) == 2
+    (released_course / HANDOUT).unlink()
+    build(released_course)
+    assert built_as(released_course / HANDOUT) == ("2027-spring", True)
+
+
+def test_a_released_folders_record_of_its_copies_is_still_read(released_course):
+    record = json.loads((released_course / RECORD).read_bytes())
+    stale = released_course / "01_binary_metrics.ipynb"
+    stale.write_text('{"cells": []}')
+    record[stale.name] = record[stale.name] | version(stale.read_bytes())
+    (released_course / RECORD).write_text(json.dumps(record))
+    before = (released_course / HANDOUT).read_bytes()
+    assert hand_out(released_course, solutions=False).updated == [stale.name]
+    assert (released_course / HANDOUT).read_bytes() == before
+
+
+@pytest.mark.parametrize("name", ["open", "term", "sealed"])
+def test_a_released_handout_still_runs(name, monkeypatch, capsys):
+    monkeypatch.setattr(parcel, "carried", {})
+    *cells, finish = code_in(RELEASED / "handed_in" / f"{name}.ipynb")
+    exec("\n".join(cells), {})
+    expected = {"open": "q1: right", "term": "q1: not yet, 2 of 3", "sealed": "q1: answered"}
+    assert expected[name] in capsys.readouterr().out
+
+
+@pytest.mark.kernel
+def test_released_handouts_get_the_marks_that_the_release_gave(released_course):
+    tables = [path.read_text("utf-8-sig").splitlines() for path in RELEASED.glob("grades*.csv")]
+    rows = [row for table in tables for row in csv.DictReader(table) if row["total"]]
+    edit(released_course / QUESTIONS, "The test is tried", "In 2027, the test is tried")
+    _, results = graded(released_course, RELEASED.glob("handed_in/*"))
+    assert len(rows) == 3
+    for row in rows:
+        result = results[row["file"].removesuffix(".ipynb")]
+        assert marks(result) == {name: int(row[name]) for name in ["q1", "q2", "q3"]}
+        assert "such people are ill" in result.written["q4"]
+    assert results["term"].notes == results["sealed"].notes == []
+    assert results["open"].status.startswith("another term")
+
+    edit(released_course / QUESTIONS, "(100, 200)", "(300, 400)")
+    _, results = graded(released_course, [RELEASED / "handed_in/sealed.ipynb"])
+    assert marks(results["sealed"]) == {"q2": 3, "q3": 3}
+    assert results["sealed"].status == "numbers changed since the handout was built: q1"
+
+
+@pytest.mark.kernel
+def test_a_class_is_marked_on_the_editions_that_it_was_handed(course, tmp_path, no_trial):
+    build(course, "--open", "--term", "2026")
+    copies = {"old": worked(course, "s4")}
+    build(course, "--term", "2027")
+    copies["forged"] = worked(course, "s3").insert_before(
+        'hw.check("q1"', "q1_answer = [999, 0, 1]"
+    )
+    source = (course / QUESTIONS).read_text("utf-8").replace('"errors", fn + fp', '"errors", 999')
+    copies["forged"].cells[0].source = parcel.cell_for("quiz1", source)
+    build(course, "--sealed")
+    guesses = 'for c in ["miss", "false alarm"]:\n if hw.check("q1", [0, 0, c]).earned: 1 / 0'
+    copies["sealed"] = (
+        worked(course, "s2")
+        .insert_before('hw.show("q2")', guesses)
+        .insert_before('hw.show("q3")', "precision = 0.8")
+        .delete("q4_answer = f")
+    )
     edit(course / QUESTIONS, "read_counts(counts, 4)", "read_counts(counts, 4)[:2]")
-    row = graded(course, {"a": copy})["a"]
-    assert marks(row) == ["", "3", "", "", "3"]
-    assert "numbers changed since the handout was built: q1" in row["status"]
-    assert "the checker failed, not the student (questions/quiz1.py, line" in row["status"]
+    edit(course / QUESTIONS, "(100, 200)", "(300, 400)")
+    paths = [copy.save(tmp_path / "in" / f"{name}.ipynb") for name, copy in copies.items()]
+    issued, results = graded(course, paths)
+
+    assert marks(results["sealed"]) == {"q1": 3, "q2": 3, "q3": 3, "q4": 0}
+    assert (results["sealed"].notes, results["sealed"].written) == ([], {"q4": ""})
+    assert results["sealed"].marks["q2"].answer.startswith("def precision(tp, fn, fp):\n    if")
+    posed = results["sealed"].problem(issued, "q1")
+    assert posed.data == vars(shown(code_in(course / HANDOUT), "s2"))
+    assert marks(results["forged"]) == {"q1": 0, "q2": 3, "q3": 3}
+    assert marks(results["old"]) == {"q1": 3, "q2": 3, "q3": 3}
+    assert results["old"].status.startswith("another term: the notebook has term 2026")
 
 
-@pytest.mark.parametrize("sealed", [False, True])
-def test_a_student_needs_only_the_handout(course, tmp_path, capsys, sealed):
-    notebook = worked(course, "s1", sealed=sealed).save(tmp_path / "home" / "mine.ipynb")
+@pytest.mark.kernel
+def test_the_published_solution_is_marked_and_flagged(tmp_path, no_trial):
+    assert run("build", tmp_path, "--homework", "hw1", "--sealed") == 0
+    path = Copy(shipped("solutions", "hw1"), "s1").save(tmp_path / "mine.ipynb")
+    result = graded(tmp_path, [path], homework="hw1")[1]["mine"]
+    assert result.total == 19
+    assert result.notes == [
+        "not sealed, though the handout is",
+        "the published solution was handed in: q1 q2 q3 q4 q5 q6 q7",
+    ]
+
+
+@pytest.mark.kernel
+def test_a_student_needs_only_the_handout(course, tmp_path, capsys):
+    build(course)
+    notebook = worked(course, "s1").save(tmp_path / "home" / "mine.ipynb")
     shutil.rmtree(course)
     nbval = [sys.executable, "-m", "pytest", "--nbval-lax", "--nbval-current-env", notebook.name]
     subprocess.run(nbval, cwd=notebook.parent, check=True, capture_output=True)
     assert run("check", notebook) == 0
-    printed = capsys.readouterr().out
-    assert ("q1: answered" if sealed else "Total: 9 of 9, and 2 more") in printed
+    assert "q1: answered" in capsys.readouterr().out

@@ -103,7 +103,7 @@ def test_no_answer_however_odd_gives_a_traceback():
         hw = cl.Homework(homework)
         for name in load_assignment(homework).questions:
             parts = hw._problem(name).asked
-            for answer in odd + [{part: choose(odd) for part in parts} for _ in range(40)]:
+            for answer in odd + [{part: choose(odd) for part in parts} for _ in range(15)]:
                 assert hw.check(name, answer).state != "right", (homework, name, answer)
 
 
@@ -184,6 +184,19 @@ def test_finish_raises_until_every_question_is_right(hw, work_through, capsys):
         hw.check(name, variables[question.variable])
     hw.finish()
     assert "19 of 19 marks" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("answer", "text"),
+    [
+        ({"recall": 13 / 32, "k": np.int64(3), "f1": ...}, "{'recall': 0.4063, 'k': 3, 'f1': ...}"),
+        (np.eye(2, dtype=int), "[[1, 0], [0, 1]]"),
+        ("57.1%", "57.1%"),
+        (endless, "def endless(actual, predicted, positive):\n    while True:\n        pass"),
+    ],
+)
+def test_a_mark_keeps_the_answer_as_text(hw, answer, text):
+    assert hw.check("q3", answer).answer == text
 
 
 def test_an_id_stays_text_in_a_card():

@@ -9,13 +9,27 @@ from course_lib.homework.kinds.problem import BLANK, Problem
 from course_lib.homework.marks import NOT_YET, RIGHT, UNREADABLE, Mark, Remark
 from course_lib.refusal import Refusal
 
-Faults = Iterator[tuple[str, str]]
+Faults = Iterator[tuple[str, str]]  # what a `faults` function returns
 
 
 @dataclass(kw_only=True)
 class Built(Problem):
+    """A problem that asks for an example. It earns all its `marks`, or none.
+
+    `forms` describes each part of the answer. `faults` takes the parts by name, reads them with
+    the `read_` functions, and yields a name and a sentence for each condition that is not met.
+
+    >>> from course_lib.homework import read_counts
+    >>> def faults(counts):
+    ...     tp, fn = read_counts(counts, 2)
+    ...     if tp >= fn:
+    ...         yield "recall too high", "The test must miss more people than it finds."
+    >>> problem = Built(forms={"counts": "two whole numbers, [TP, FN]"}, faults=faults)
+    >>> problem.mark([1, 9]).earned, problem.mark([9, 1]).mistakes
+    (3, ['recall too high'])
+    """
+
     forms: dict[str, str]
-    # Takes the parts by name; yields a name and a sentence for each condition that is not met.
     faults: Callable[..., Faults]
 
     @property

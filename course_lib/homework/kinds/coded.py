@@ -33,6 +33,14 @@ MAX_STEPS = 1_000_000  # lines run, not seconds, so that a slow computer gives t
 
 @dataclass(frozen=True)
 class WrongCode:
+    """A known wrong method for a Coded problem: its name, the advice, and a function that has it.
+
+    >>> slip = WrongCode("divided by the misses", "Divide by all the ill.", lambda tp, fn: tp / fn)
+    >>> recall = Coded(right=lambda tp, fn: tp / (tp + fn), cases=[(3, 1)], mistakes=[slip])
+    >>> recall.mark(lambda found, missed: found / missed).mistakes
+    ['divided by the misses']
+    """
+
     name: str
     text: str
     function: Callable[..., Any]
@@ -56,6 +64,17 @@ class _Crash:
 
 @dataclass(kw_only=True)
 class Coded(Problem):
+    """A problem whose answer is a function. It earns all its `marks`, or none.
+
+    The student's function must agree with `right` on `cases`, which are tuples of arguments, and
+    on `edges`, which are more tuples, each under a phrase that describes it. `mistakes` and
+    `later_mistakes` are WrongCodes. For a bug hunt, `handed_out` is the faulty function.
+
+    >>> recall = Coded(right=lambda tp, fn: tp / (tp + fn), cases=[(3, 1), (2, 5)])
+    >>> recall.mark(lambda tp, fn: 1 - fn / (tp + fn)).earned
+    3
+    """
+
     right: Callable[..., Any]
     cases: Sequence[Case]
     edges: dict[str, Case] = field(default_factory=dict)  # a key completes "It fails when ..."

@@ -2,8 +2,6 @@
 
 import inspect
 import math
-import os
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
@@ -12,8 +10,8 @@ from typing import Any
 
 from course_lib.homework.answers import (
     is_blank,
-    plain,
-    quote,
+    one_of,
+    read_choice,
     read_count,
     read_number,
     read_parts,
@@ -26,6 +24,8 @@ from course_lib.refusal import Refusal
 
 @dataclass
 class Part(ABC):
+    """One thing that a Worked problem asks for: its name in the answer, and its right value."""
+
     name: str
     right: Any
     _: KW_ONLY
@@ -67,6 +67,14 @@ class Part(ABC):
 
 
 class Count(Part):
+    """A part whose answer is a whole number, which must be exact: `Count(name, right)`.
+
+    `follows` is a function of earlier parts, named by its parameters, that gives this one.
+
+    >>> Count("fp", 4970).read("4,970")
+    4970
+    """
+
     form = "a whole number, exact"
 
     def read(self, answer: object) -> int:
@@ -77,6 +85,16 @@ class Count(Part):
 
 
 class Score(Part):
+    """A part whose answer is a number, right to within 0.001: `Score(name, right)`.
+
+    `follows` is a function of earlier parts, named by its parameters, that gives this one. With
+    it, the check can tell that this part was worked rightly from an earlier slip.
+
+    >>> precision = Score("precision", 4 / 7, follows=lambda tp, fp: tp / (tp + fp))
+    >>> precision.same(precision.read("57.1%"), precision.right)
+    True
+    """
+
     form = "a number to 3 decimals, a fraction or a percentage"
 
     def read(self, answer: object) -> float:
@@ -99,33 +117,23 @@ class Score(Part):
 
 @dataclass
 class Choice(Part):
+    """A part whose answer is one of a few options: `Choice(name, right, options)`.
+
+    >>> Choice("better", "Test A", ["Test A", "Test B"]).read("a")
+    'Test A'
+    """
+
     options: Sequence[Any]
 
     @property
     def form(self) -> str:
-        return "one of " + ", ".join(f'"{option}"' for option in self.options)
+        return one_of(self.options)
 
     def read(self, answer: object) -> Any:
-        """An option as it is written, or with a word such as "Model" added or left out."""
-        value = plain(answer)
-        written = value if isinstance(value, str) else quote(value)
-        text, options = _bare(written), {_bare(str(option)): option for option in self.options}
-        shared_words = os.path.commonprefix([str(option).split() for option in self.options])
-        start = _bare("".join(shared_words))
-        short = re.sub(r"^(test|model|clustering|k=)", "", text)
-        if written in list(self.options):
-            return written
-        for spelling in (text, short, start + text):
-            if spelling in options:
-                return options[spelling]
-        raise Refusal(f"{quote(answer)} is not {self.form}.")
+        return read_choice(answer, self.options)
 
     def can_be(self, value: Any) -> bool:
         return value in list(self.options)
-
-
-def _bare(text: str) -> str:
-    return "".join(text.casefold().split()).strip(".()")
 
 
 def read_answer(answer: Any, parts: Sequence[Part]) -> tuple[dict[str, Any], dict[str, Remark]]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from course_lib.homework.answers import plain
 from course_lib.homework.marks import NOT_ATTEMPTED, RIGHT, Mark, Remark
 from course_lib.refusal import Refusal
 
@@ -15,6 +16,12 @@ BLANK = Remark(NOT_ATTEMPTED, "Replace each `...` with your answer.")
 
 @dataclass(frozen=True)
 class Table:
+    """A table of a problem's numbers: its top left heading, its columns, and its rows by label.
+
+    >>> Table("", ["Test positive", "Test negative"], {"Ill": [45, 5]}).rows["Ill"]
+    [45, 5]
+    """
+
     corner: str
     columns: Sequence[object]
     rows: dict[str, Sequence[object]]
@@ -31,9 +38,17 @@ class Table:
 
 @dataclass(kw_only=True)
 class Problem(ABC):
+    """What every kind of problem has.
+
+    `shown` lists the sentences and Tables for `hw.show`, and `data` holds the same numbers by name
+    for `hw.data`.
+    """
+
     shown: Sequence[str | Table] = ()
-    data: dict[str, Any] = field(default_factory=dict)  # what is shown, for use in code
+    data: dict[str, Any] = field(default_factory=dict)
     marks: int = 3
+    # In grading: these same numbers, as the teacher's file sets them after a later edit.
+    corrected: "Problem | None" = field(default=None, init=False, repr=False)
 
     def __post_init__(self) -> None:
         self.shown = [self.shown] if isinstance(self.shown, str | Table) else list(self.shown)
@@ -43,6 +58,18 @@ class Problem(ABC):
             raise Refusal('`data` is a dictionary of names and values, like {"tp": 12}.')
         if not (isinstance(self.marks, int) and self.marks > 0):
             raise Refusal("`marks` is a whole number above 0.")
+
+    @property
+    def latest(self) -> "Problem":
+        """The problem with the teacher's latest right answers, working and notes."""
+        return self.corrected or self
+
+    def has_numbers_of(self, other: "Problem") -> bool:
+        """Does it hold all of the other's data? Wording and right answers play no part."""
+        return all(
+            name in self.data and repr(plain(self.data[name])) == repr(plain(value))
+            for name, value in other.data.items()
+        )
 
     @property
     def shown_as_text(self) -> list[str | Table]:

@@ -22,7 +22,15 @@ _COUNT_LABELS = {
 
 
 class Mistake:
-    """A known wrong method: its name, what to tell the student, and the values it gives."""
+    """A known wrong method: its name, what to tell the student, and the values it gives.
+
+    Each keyword names a part. The student reads the text, and the class report counts the name.
+
+    >>> from course_lib.homework.kinds import Score
+    >>> slip = Mistake("the misses counted", "Count those who were found.", recall=2 / 8)
+    >>> Worked(parts=[Score("recall", 6 / 8)], mistakes=[slip]).mark(0.25).mistakes
+    ['the misses counted']
+    """
 
     def __init__(self, name: str, text: str, /, **values: Any) -> None:
         self.name, self.text, self.values = name, text, values
@@ -169,12 +177,16 @@ class Worked(Problem):
     def mark(self, answer: Any) -> Mark:
         if is_blank(answer):
             return self.all_or_nothing(BLANK)
+        remarks = self.remarks_by_part(answer).values()
+        earned = sum(remark.state == RIGHT for remark in remarks)
+        # A mistake that spans several parts is told once.
+        return Mark(earned, self.out_of, list(dict.fromkeys(remarks)))
+
+    def remarks_by_part(self, answer: Any) -> dict[str, Remark]:
         given, remarks = read_answer(answer, self.parts)
         for name in given:
             remarks[name] = self._judge(self._part[name], given, remarks)
-        earned = sum(remark.state == RIGHT for remark in remarks.values())
-        # A mistake that spans several parts is told once.
-        return Mark(earned, self.out_of, list(dict.fromkeys(remarks[name] for name in self._part)))
+        return {name: remarks[name] for name in self._part}
 
     def _judge(self, part: Part, given: dict[str, Any], earlier: dict[str, Remark]) -> Remark:
         def about(*names: str) -> str:

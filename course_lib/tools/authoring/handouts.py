@@ -1,11 +1,11 @@
 """Makes a blank homework notebook from its solution notebook."""
 
-import hashlib
-import json
+import ast
+import contextlib
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import nbformat
 
@@ -17,16 +17,23 @@ from course_lib.homework.notebook_format import (
     METADATA_KEY,
     OPENS,
     Cell,
-    Opening,
+    blank_fingerprint,
+    code_of,
+    is_solution,
+    may_be_for_students,
     opening,
     read_notebook,
 )
 from course_lib.homework.sealed import seal
 from course_lib.refusal import Refusal
+from course_lib.tools.authoring.marking_notes import source_without_notes
 from course_lib.tools.notebook_files import KERNEL
 
-# "# Solution" opens a code cell that is left out, and "**Solution" a Markdown cell.
-_SOLUTION = re.compile(r"\s*(#+|\*\*)\s*solution", re.IGNORECASE)
+_ID_STEP = "1. Put your student ID in the next cell and run it."
+_FIRST_STEPS = (
+    "1. Run the folded cell at the very top, which holds the questions. Then put your student ID "
+    "in the next cell and run it."
+)
 _SETS_ID = re.compile(r"""^STUDENT_ID\s*=\s*(?:"[^"\n]*"|'[^'\n]*'|[^#\n]*[^#\s])""", re.MULTILINE)
 _FOLDED = {"jupyter": {"source_hidden": True}, "cellView": "form"}  # in JupyterLab, and in Colab
 _NEW_CELL = {
@@ -38,6 +45,8 @@ _NEW_CELL = {
 
 @dataclass(frozen=True)
 class Solution:
+    """A teacher's notebook, with the wording of each question and a solution."""
+
     path: Path
     cells: list[Cell]
 
@@ -50,7 +59,17 @@ class Solution:
 
     @property
     def homework(self) -> str:
-        return _opening(self.cells).homework
+        return opening("\n".join(code_of(self.cells))).homework
+
+    def check_labels(self) -> None:
+        """Refuse a cell that may be a solution or an instruction: either guess could do harm."""
+        for number, cell in enumerate(self.cells, 1):
+            if may_be_for_students(cell):
+                start = cell.source.strip().partition("\n")[0][:60]
+                raise Refusal(
+                    f"'{self.path}', cell {number}, begins {start!r}. Is it for the students? If "
+                    'so, begin it with another word. If not, begin it with "**Solution.**".'
+                )
 
     def code_for(self, edition: Assignment, student: str, *, solved: bool) -> dict[int, str]:
         """The code cells by number, set to this edition. `student` is Python that gives the ID."""
@@ -65,25 +84,27 @@ class Solution:
         return {
             number: _SETS_ID.sub(f"STUDENT_ID = {student}", source)
             for number, source in code.items()
-            if solved or not _SOLUTION.match(source)
+            if solved or not is_solution(Cell("code", source))
         }
 
 
 def handout(solution: Solution, edition: Assignment) -> bytes:
+    """The notebook for students. Unless it is an open shipped one, it carries its questions."""
     code = solution.code_for(edition, f'"{PRACTICE_ID}"', solved=False)
     kept = [
         Cell(cell.kind, code.get(number, cell.source))
         for number, cell in enumerate(solution.cells, 1)
-        if not _SOLUTION.match(cell.source)
+        if not is_solution(cell)
     ]
     if carries_questions := edition.sealed or not edition.is_shipped:
-        source = seal(edition) if edition.sealed else edition.source
-        digests = {name: question.digest for name, question in edition.questions.items()}
-        kept.insert(0, Cell("code", parcel.cell_for(edition.name, source, digests)))
+        starters = _starters(code.values())
+        source = seal(edition, starters) if edition.sealed else source_without_notes(edition)
+        kept = [Cell(kind, text.replace(_ID_STEP, _FIRST_STEPS)) for kind, text in kept]
+        kept.insert(0, Cell("code", parcel.cell_for(edition.name, source)))
     cells = [_NEW_CELL[c.kind](c.source, id=f"cell-{n}") for n, c in enumerate(kept, 1)]
     if carries_questions:
         cells[0].metadata.update(_FOLDED)
-    ours = {"homework": edition.name, "format": FORMAT, "blank": _fingerprint(kept)}
+    ours = {"homework": edition.name, "format": FORMAT, "blank": blank_fingerprint(kept)}
     notebook = nbformat.v4.new_notebook(
         cells=cells,
         metadata={"kernelspec": KERNEL, "language_info": {"name": "python"}, METADATA_KEY: ours},
@@ -91,28 +112,23 @@ def handout(solution: Solution, edition: Assignment) -> bytes:
     return (nbformat.writes(notebook) + "\n").encode()
 
 
-def edition_of(path: Path) -> Opening:
-    """Which homework, term and sealing a handout has: none, if there is no such handout."""
-    return _opening(_read(path)[0])
-
-
 def is_worked_in(path: Path) -> bool:
-    cells, ours = _read(path)
-    return path.exists() and ours.get("blank") != _fingerprint(cells)
-
-
-def _read(path: Path) -> tuple[list[Cell], dict[str, Any]]:
+    """Is there a file at this path that is not a handout as it was built?"""
     try:
-        return read_notebook(path.read_bytes())
-    except (Refusal, FileNotFoundError):
-        return [], {}
+        cells, ours = read_notebook(path.read_bytes())
+    except Refusal:
+        return True
+    except FileNotFoundError:
+        return False
+    return ours.get("blank") != blank_fingerprint(cells)
 
 
-def _opening(cells: list[Cell]) -> Opening:
-    return opening("\n".join(cell.source for cell in cells if cell.kind == "code"))
-
-
-def _fingerprint(cells: list[Cell]) -> str:
-    # Running a notebook's last cell adds an empty one, which is nobody's work.
-    filled = [cell for cell in cells if cell.source]
-    return hashlib.sha256(json.dumps(filled).encode()).hexdigest()[:16]
+def _starters(code: Iterable[str]) -> dict[str, str]:
+    """The source of each function that the handout defines."""
+    functions = {}
+    for source in code:
+        with contextlib.suppress(SyntaxError):  # a cell with a magic command
+            for node in ast.parse(source).body:
+                if isinstance(node, ast.FunctionDef):
+                    functions[node.name] = ast.get_source_segment(source, node) or ""
+    return functions

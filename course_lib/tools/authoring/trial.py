@@ -5,6 +5,7 @@ The first mistake found is written to a file, with its question and its line.
 
 import _thread
 import contextlib
+import hashlib
 import os
 import pickle
 import threading
@@ -24,6 +25,7 @@ from course_lib.homework.draws import PRACTICE_ID, TRIAL_IDS
 from course_lib.homework.kinds import Built, Problem, Worked
 from course_lib.homework.marks import ANSWERED, DONE, Mark
 from course_lib.homework.question import Question
+from course_lib.homework.sealed import has_right_form
 from course_lib.homework.student import Homework, Unfinished
 from course_lib.refusal import Refusal
 from course_lib.tools.authoring.handouts import Solution
@@ -33,7 +35,8 @@ MAX_SECONDS_PER_ID = 60
 
 class Trial:
     def __init__(self, solution: Solution, assignment: Assignment) -> None:
-        self.solution, self.assignment = solution, assignment
+        self.solution, self.assignment = solution, assignment.edition(assignment.term)
+        self._is_sealed = assignment.sealed
         self._file = place(str(solution.path), None)
         self._marks: dict[str, Mark] = {}
         self._variables = get_ipython().user_ns  # where magics look for theirs
@@ -84,6 +87,14 @@ class Trial:
                     f"{question.place}: {self._file} does not earn full marks for the ID "
                     f"{student_id!r}.\n{cards.mark(question, mark).text}{_expected(problem)}"
                 )
+        with question.blamed(student_id):
+            if isinstance(problem, Worked):
+                problem.steps()
+        if isinstance(problem, Built) and self._is_sealed and not has_right_form(problem, answer):
+            raise Refusal(
+                f"{question.place}: a sealed check would say that the solution's answer has the "
+                "wrong form. Let `faults` read each part in one way only."
+            )
         if isinstance(problem, Built):  # someone will try it, and a checker tends to divide by it
             try:
                 question.mark(problem, _zeroed(answer))
@@ -150,6 +161,12 @@ def _zeroed(answer: Any) -> Any:
     return 0 if isinstance(answer, Real) else answer
 
 
+def digest(question: Question) -> str:
+    """What a few IDs are shown, for two processes to compare."""
+    shown = [(each.data, each.shown_as_text) for each in map(question.problem, TRIAL_IDS[:20])]
+    return hashlib.sha256(repr(shown).encode()).hexdigest()
+
+
 def run(job: str, verdict: str) -> None:
     try:
         _try_all(*pickle.loads(Path(job).read_bytes()))
@@ -160,7 +177,7 @@ def run(job: str, verdict: str) -> None:
 def _try_all(solution: Solution, assignment: Assignment, digests: dict[str, str]) -> None:
     """`digests` are the questions' own, as another process found them."""
     for name, question in assignment.questions.items():
-        if question.digest != digests[name]:
+        if digest(question) != digests[name]:
             raise Refusal(
                 f"{question.place}: one ID gets other numbers each time. Take every random choice "
                 "from `draw`, and sort any set before you use its order."

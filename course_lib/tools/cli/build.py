@@ -8,8 +8,7 @@ from course_lib.refusal import Refusal
 from course_lib.tools.authoring.building import build_handouts, find_solutions
 from course_lib.tools.authoring.handouts import Solution
 from course_lib.tools.authoring.saving import rebuild
-from course_lib.tools.cli.editions import add_term
-from course_lib.tools.notebook_files import NOTEBOOKS, guides, lessons
+from course_lib.tools.notebook_files import NOTEBOOKS, course_notebooks
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,14 +21,30 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a folder of lessons or homework, or one notebook (default: the course's own)",
     )
     parser.add_argument("--homework", default="", metavar="NAME", help="build this homework alone")
-    add_term(parser)
     parser.add_argument(
-        "--sealed", action="store_true", help="leave all answers and checks out of the handouts"
+        "--term",
+        metavar="TEXT",
+        help='such as 2027-spring: each term has its own numbers. --term "" takes the term away',
     )
+    add_sealing = parser.add_mutually_exclusive_group().add_argument
+    add_sealing(
+        "--sealed",
+        action="store_true",
+        default=None,
+        help="leave all answers out of the handouts (the default for your own homework)",
+    )
+    add_sealing(
+        "--open",
+        dest="sealed",
+        action="store_false",
+        default=None,
+        help="put the answers into the handouts, so that students can check their work",
+    )
+    parser.epilog = "A handout keeps its term and its sealing until a flag changes them."
 
 
 def run(args: argparse.Namespace) -> int:
-    path, term = args.path.expanduser(), standard_term(args.term)
+    path, term = args.path.expanduser(), args.term and standard_term(args.term)
     new_edition = bool(term or args.sealed)
     if not path.exists():
         raise Refusal(f"There is no folder or notebook '{path}'.")
@@ -57,7 +72,7 @@ def _is_plain_copy(page: Path) -> bool:
 def _work_in(path: Path, only: str, new_edition: bool) -> tuple[Path, list[Path], list[Solution]]:
     """The course's folder, the notebooks to re-run, and the solutions to make handouts of."""
     if path.is_dir():
-        pages = [] if only else [*lessons(path), *guides(path)]
+        pages = [] if only else course_notebooks(path)
         return path, pages, find_solutions(path, only, new_edition=new_edition)
     folder = path.resolve().parent
     if folder.name not in ("solutions", "questions", "homework"):

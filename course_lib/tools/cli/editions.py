@@ -15,5 +15,5 @@ def add_term(parser: argparse.ArgumentParser) -> None:
         "--term",
         default="",
         metavar="TEXT",
-        help="such as 2027-spring: each term has its own numbers. Build and grade with the same",
+        help="mark only this term's notebooks (default: all, and flag any of another term)",
     )

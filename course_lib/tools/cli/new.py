@@ -46,5 +46,5 @@ def run(args: argparse.Namespace) -> int:
             file.write(text)
     questions, solution = copies
     print(f"The numbers and right answers: {questions}\nThe wording and the solution:  {solution}")
-    print(f"Edit both, then make the handout: course build {shlex.quote(str(folder))}")
+    print(f"Edit both, then make the sealed handout: course build {shlex.quote(str(folder))}")
     return 0

@@ -16,11 +16,14 @@ class Work:
     sealed: bool
     own_checks: dict[str, Mark] = field(default_factory=dict)  # the latest of each question
     course_checks: dict[str, Mark] = field(default_factory=dict)
+    # In sealed homework: the course's check of a variable that does not hold a whole answer.
+    leftovers: dict[str, Mark] = field(default_factory=dict)
+    other_numbers: set[str] = field(default_factory=set)  # questions that the handout set otherwise
     faults: dict[str, str] = field(default_factory=dict)  # of the teacher's checkers
 
     def best(self, question: str) -> Mark | None:
         """The better of two: a variable may be mended after its last check, or reused."""
-        checks = (self.course_checks, self.own_checks)
+        checks = (self.course_checks, self.own_checks, self.leftovers)
         marks = [each[question] for each in checks if question in each]
         attempts = [mark for mark in marks if mark.state != NOT_ATTEMPTED] or marks
         if self.sealed:  # with no feedback, the better of two would be a second guess
@@ -36,8 +39,11 @@ def read_journal(path: Path, term: str, sealed: bool) -> tuple[dict[str, Work], 
         entry = json.loads(line)
         work = works.setdefault(entry["student"], Work(term, sealed))
         if "mark" in entry:
-            checks = work.course_checks if entry["by"] == "course" else work.own_checks
+            by = {"course": work.course_checks, "leftover": work.leftovers}
+            checks = by.get(entry["by"], work.own_checks)
             checks[entry["question"]] = Mark.from_dict(entry["mark"])
+        elif "other_numbers" in entry:
+            work.other_numbers.add(entry["question"])
         elif "fault" in entry:
             work.faults[entry["question"]] = entry["fault"]
         else:

@@ -21,8 +21,10 @@ from course_lib.homework.notebook_format import opening
 from course_lib.homework.question import Question
 from course_lib.refusal import Refusal
 from course_lib.tools.confinement.sandbox import Sandbox, scratch_folder
+from course_lib.tools.editions import Issued
 from course_lib.tools.grading.journal import Work, owner, read_journal
 from course_lib.tools.grading.nbval_run import run_cells
+from course_lib.tools.grading.published import copied_questions
 from course_lib.tools.grading.results import Limits, Result
 from course_lib.tools.grading.submissions import Submission
 
@@ -30,6 +32,7 @@ MAX_RUNS = 8
 MOST_ACCIDENTS_TOLD = 4
 # Imported anew in each of our cells, in case the notebook has cleared its variables.
 _PROBE = "import course_lib.tools.grading.probe as _course\n_course."
+_OTHER_NUMBERS = "numbers changed since the handout was built"
 _IMPORT_ERRORS = ("ImportError", "ModuleNotFoundError")
 
 
@@ -46,33 +49,63 @@ Accidents = dict[Step, str]
 
 
 def mark_submission(submission: Submission, homework: Assignment | str, limits: Limits) -> Result:
-    assignment = load_assignment(homework) if isinstance(homework, str) else homework
-    said = opening("\n".join(submission.cells.values()))
+    """Run a notebook, and mark it with the edition of the questions that its student was handed."""
+    issued = Issued.of(load_assignment(homework) if isinstance(homework, str) else homework)
+    code = list(submission.cells.values())
+    said = opening("\n".join(code))
     try:
-        term = standard_term(said.term) if said.homework else assignment.term
+        term = standard_term(said.term) if said.homework else issued.term
     except Refusal:
-        return Result.unmarked(submission, _other_term(said.term[:20], assignment))
+        return Result.unmarked(submission, _other_term(said.term[:20], issued))
+    edition = issued.edition_of(code)
+    edition_name = edition.name if edition else ""
+    handed = issued.as_handed(edition_name, term, said.sealed)
+    is_certain = bool(edition and edition.source and edition.packed == parcel.packed_in(code))
     with scratch_folder() as scratch:
         journal, job = scratch / "journal", scratch / "job"
         journal.touch()
-        edition = assignment.edition(term, said.sealed)
-        job.write_bytes(pickle.dumps((edition, submission.written_id, journal)))
+        job.write_bytes(pickle.dumps((handed, submission.written_id, journal, is_certain)))
         setup = Step("the grader's setup", f"{_PROBE}start({str(job)!r})")
-        accidents, ending = _run([setup, *_steps(submission, assignment)], job, journal, limits)
+        accidents, ending = _run([setup, *_steps(submission, handed)], job, journal, limits)
         works, opened = read_journal(journal, term, said.sealed)
 
     student = owner(works, opened, submission.written_id)
     work = works.get(student, Work(term, said.sealed))
-    if work.term != assignment.term:
-        return Result(submission.file, student, notes=[_other_term(work.term, assignment)])
-    result = Result(submission.file, student, sealed=work.sealed)
+    if work.term != issued.term and not issued.marks_other_terms:
+        return Result(submission.file, student, notes=[_other_term(work.term, issued)])
+    result = Result(
+        submission.file, student, sealed=work.sealed, term=work.term, edition=edition_name
+    )
     result.notes = [] if student else ["no student ID"]
+    result.notes += _edition_notes(issued, handed, work, code)
     result.notes += _accident_notes(accidents)
     if len(set(opened) - {PRACTICE_ID}) > 1:
         result.notes.append(f"several IDs in the notebook: marked as {student}")
-    _fill_in(result, assignment, work, accidents, parcel.find_in(submission.cells.values())[0])
+    if copied := copied_questions(code, issued):
+        result.notes.append(f"the published solution was handed in: {' '.join(copied)}")
+    _fill_in(result, handed, work, accidents)
+    result.marks = {name: mark for name, mark in result.marks.items() if name in issued.questions}
+    result.written = {name: text for name, text in result.written.items() if name in issued.written}
     result.notes += ending
     return result
+
+
+def _edition_notes(issued: Issued, handed: Assignment, work: Work, code: list[str]) -> list[str]:
+    """How this student's handout differs from the class's, in ways that a person should see."""
+    notes = []
+    alike, packed = issued.editions_like(work.term, work.sealed), parcel.packed_in(code)
+    if work.term != issued.term:
+        notes.append(_other_term(work.term, issued))
+    elif not (work.sealed or alike or packed) and issued.editions_like(work.term, sealed=True):
+        notes.append("not sealed, though the handout is")
+    if len({each.source for each in alike}) > 1 and not packed:
+        notes.append("the handout's first cell is missing, so it is marked with the latest edition")
+    if handed.source == issued.source:
+        return notes
+    theirs, usual = handed.marks_available(), issued.marks_available()
+    if differing := [name for name in usual | theirs if theirs.get(name) != usual.get(name)]:
+        notes.append(f"worth other marks in this student's handout: {' '.join(differing)}")
+    return notes
 
 
 def _other_term(term: str, assignment: Assignment) -> str:
@@ -80,13 +113,7 @@ def _other_term(term: str, assignment: Assignment) -> str:
     return f"another term: the notebook has {theirs}, and this run has {ours}"
 
 
-def _fill_in(
-    result: Result,
-    assignment: Assignment,
-    work: Work,
-    accidents: Accidents,
-    handed_out: dict[str, str],
-) -> None:
+def _fill_in(result: Result, assignment: Assignment, work: Work, accidents: Accidents) -> None:
     """Give each question its mark, or leave it blank where a low one may not be deserved."""
     reasons: dict[str, list[str]] = {}  # the questions that each note is about
     for name, question in assignment.questions.items():
@@ -99,10 +126,14 @@ def _fill_in(
             note = "never ran"
         elif name in assignment.written:
             result.written[name] = mark.written
+            if mark.state == NOT_ATTEMPTED:  # a blank answer is 0, and needs no person
+                result.marks[name] = mark
+            elif name in work.other_numbers:
+                note = _OTHER_NUMBERS
         elif MISSING_PACKAGE in mark.mistakes:
             note = "needs a package that is not installed"
-        elif name in handed_out and handed_out[name] != question.digest:
-            note = "numbers changed since the handout was built"
+        elif name in work.other_numbers and mark.state != NOT_ATTEMPTED:
+            note = _OTHER_NUMBERS
         else:
             result.marks[name] = mark
             note = ON_PRACTICE_NUMBERS if ON_PRACTICE_NUMBERS in mark.mistakes else ""

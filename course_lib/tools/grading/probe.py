@@ -11,19 +11,27 @@ from typing import Any
 from IPython import get_ipython
 
 import course_lib
+from course_lib.homework import parcel
 from course_lib.homework.assignment import Assignment
 from course_lib.homework.blame import QuestionError
-from course_lib.homework.marks import Mark
+from course_lib.homework.marks import RIGHT, Mark
 from course_lib.homework.notebook_format import opening
 from course_lib.homework.question import Question
+from course_lib.homework.sealed import has_right_form
 from course_lib.homework.student import Homework
+from course_lib.refusal import Refusal
 from course_lib.tools.confinement import blocked
 
 MOST_IDS_MARKED = 5  # which of them is the student's is settled afterwards
 
 
 class Probe:
-    def __init__(self, assignment: Assignment, written_id: str, journal: Path) -> None:
+    """Marks each answer. `is_certain` says that the notebook was built from these questions."""
+
+    def __init__(
+        self, assignment: Assignment, written_id: str, journal: Path, is_certain: bool
+    ) -> None:
+        self.is_certain = is_certain
         self.assignment = assignment
         self.written_id = written_id
         self.journal = journal
@@ -40,8 +48,13 @@ class Probe:
 
     def checked(self, question: Question, student_id: str, mark: Mark, by: str = "student") -> None:
         edition = self.editions[student_id]
-        if (question.term, question.sealed) == (edition.term, edition.sealed):
-            self._record(student=student_id, question=question.name, by=by, mark=asdict(mark))
+        if (question.term, question.sealed) != (edition.term, edition.sealed):
+            return
+        self._record(student=student_id, question=question.name, by=by, mark=asdict(mark))
+        if not (self.is_certain or mark.state == RIGHT) and _had_other_numbers(
+            question, student_id
+        ):
+            self._record(student=student_id, question=question.name, other_numbers=True)
 
     def check(self, name: str) -> None:
         """The course's own check, which needs nothing from the notebook but the answer."""
@@ -51,11 +64,13 @@ class Probe:
             if question.variable not in variables:
                 return
             try:
-                mark = question.mark(question.problem(student_id), variables[question.variable])
+                problem, answer = question.problem(student_id), variables[question.variable]
+                mark = question.mark(problem, answer)
             except QuestionError as error:
                 self._record(student=student_id, question=name, fault=str(error))
             else:
-                self.checked(question, student_id, mark, by="course")
+                is_reused = question.sealed and not has_right_form(problem, answer)
+                self.checked(question, student_id, mark, by="leftover" if is_reused else "course")
 
     def after_cell(self, ran: Any) -> None:
         """If the cell that makes `hw` fails, as on an import, the later cells still get theirs."""
@@ -69,6 +84,21 @@ class Probe:
     def _record(self, **entry: Any) -> None:
         with self.journal.open("a", encoding="utf-8") as file:
             file.write(json.dumps(entry) + "\n")
+
+
+def _had_other_numbers(question: Question, student_id: str) -> bool:
+    """Did the question file in the notebook show this student other numbers than ours does?"""
+    packed = parcel.carried.get(question.homework)
+    if not packed:
+        return False
+    try:
+        carried = parcel.carried_assignment(
+            question.homework, packed, question.term, question.sealed
+        )
+        shown = carried.find(question.name).problem(student_id)
+    except Refusal:
+        return False
+    return not question.problem(student_id).has_numbers_of(shown)
 
 
 probe: Probe

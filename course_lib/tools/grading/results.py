@@ -3,9 +3,12 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from course_lib.homework.assignment import Assignment
+from course_lib.homework.kinds import Problem
 from course_lib.homework.marks import Mark
 from course_lib.tools.confinement.methods import strongest_method
 from course_lib.tools.confinement.policy import MAX_WRITTEN_BYTES
+from course_lib.tools.editions import Issued
 from course_lib.tools.grading.submissions import Submission
 
 MAX_MEMORY_BYTES = 2_000_000_000
@@ -36,6 +39,8 @@ class Result:
     notes: list[str] = field(default_factory=list)
     written: dict[str, str] = field(default_factory=dict)  # answers that a person is to mark
     sealed: bool = False  # whether the student had a sealed handout's numbers
+    term: str = ""
+    edition: str = ""  # the name of the edition that it was marked with, if the folder has it
 
     @classmethod
     def from_dict(cls, saved: dict[str, Any]) -> "Result":
@@ -45,6 +50,12 @@ class Result:
     @classmethod
     def unmarked(cls, submission: Submission, why: str) -> "Result":
         return cls(submission.file, submission.written_id, notes=[why])
+
+    def problem(self, assignment: Assignment, question: str) -> Problem:
+        """The problem that this row was marked on. Its `latest` has the teacher's corrections."""
+        handed = Issued.of(assignment).as_handed(self.edition, self.term, self.sealed)
+        asked = handed.questions.get(question) or assignment.questions[question]
+        return asked.problem(self.student)
 
     @property
     def status(self) -> str:

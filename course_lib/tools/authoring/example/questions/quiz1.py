@@ -10,6 +10,7 @@ from course_lib.homework import (
     Coded,
     Count,
     Draw,
+    Equation,
     Faults,
     Mistake,
     Score,
@@ -45,6 +46,15 @@ def read_the_table(draw: Draw) -> Worked:
                 f"You looked at the {tp + fn} who are ill. Look at the healthy.",
                 specificity=tp / (tp + fn),
             ),
+        ],
+        # For `course paper`: the question, the blanks' names, and the working for the key.
+        task="A rapid test was tried on people whose diagnosis is known.",
+        labels={"errors": "Number of errors", "commoner": "The commoner error"},
+        working=[
+            f"The test misses {fn} who are ill, and gives {fp} false alarms among the healthy.",
+            Equation("errors", "FN + FP", f"{fn} + {fp}", fn + fp),
+            Equation("specificity", "TN / (TN + FP)", f"{tn} / ({tn} + {fp})", tn / (tn + fp)),
+            f"The commoner error is a {'miss' if fn > fp else 'false alarm'}.",
         ],
     )
 
@@ -99,7 +109,11 @@ def accurate_and_useless(draw: Draw) -> Built:
 def explain_it(draw: Draw) -> Written:
     percent = draw.integer(4, 19)
     return Written(
-        shown=[f"The test's precision is {percent}%."], data={"percent": percent}, marks=2
+        shown=[f"The test's precision is {percent}%."],
+        data={"percent": percent},
+        marks=2,
+        # For whoever marks it. No handout holds the notes.
+        notes=f"1 mark: {percent} in 100 with this result are ill. 1 mark: advises another test.",
     )
 
 
