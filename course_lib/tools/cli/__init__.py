@@ -13,7 +13,7 @@ COMMANDS = {
     "check": "print the marks that a homework notebook will get",
     "grade": "grade a folder or zip of homework notebooks",
     "finish": "add a person's marks to a gradebook, and write the files to send back",
-    "present": "show a lesson at the projector: code hidden, panels live",
+    "present": "show the lecture's slides or a lesson at the projector, with live panels",
     "export": "write the lessons as static web pages",
     "new": "start a homework of your own, from a short working example",
     "paper": "write a quiz and its answer key, ready to print",

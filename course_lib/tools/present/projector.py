@@ -1,5 +1,6 @@
 """Voilà, with the course's template, opening at one lesson."""
 
+import mimetypes
 import os
 import re
 import threading
@@ -17,9 +18,18 @@ from voila.static_file_handler import AllowListFileHandler
 from course_lib.explore.kit.templating import render
 from course_lib.refusal import Refusal
 from course_lib.tools.notebook_files import KERNEL, read_lesson
+from course_lib.tools.present import deck
 
 ABANDONED_SECONDS = 600  # then a kernel ends whose page vanished without saying so
 _JUPYTER_DATA = Path(__file__).with_name("jupyter")  # holds voila/templates/projector
+# What the template uses. Voilà copies its resources, and a module cannot be copied.
+_DECK = {
+    "STYLE": deck.STYLE,
+    "SCRIPT": deck.SCRIPT,
+    "is_deck": deck.is_deck,
+    "attributes": deck.attributes,
+    "shows_code": deck.shows_code,
+}
 
 
 class _Index(JupyterHandler):
@@ -55,12 +65,12 @@ class _Files(JupyterHandler, AllowListFileHandler):
 class _Projector(Voila):
     """Serves a lesson's whole folder, so that the links between lessons work."""
 
-    first = ""
+    first, is_short = "", False
 
     @property
     def display_url(self) -> str:
         page = f"{self.connection_url}voila/render/{quote(self.first)}"
-        return f"{page}?token={self.identity_provider.token}"
+        return f"{page}?token={self.identity_provider.token}{'&short=1' * self.is_short}"
 
     def launch_browser(self) -> None:
         threading.Thread(target=webbrowser.open, args=[self.display_url], daemon=True).start()
@@ -78,15 +88,21 @@ def _give_xsrf_cookie(handler: JupyterHandler, **_notebook: Any) -> None:
     _ = handler.xsrf_token
 
 
-def present(lesson: Path, port: int | None, *, browser: bool, dark: bool) -> None:
+def present(lesson: Path, port: int | None, *, browser: bool, dark: bool, short: bool) -> None:
     """Runs until Ctrl-C."""
     searched = [str(_JUPYTER_DATA), os.environ.get("JUPYTER_PATH")]
     os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, searched))
     os.chdir(lesson.parent)
     server = {"auto_token": True, "open_browser": browser, "root_dir": str(lesson.parent)}
+    # Some Windows machines map these to text/plain, and a browser then refuses to run them.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
+    theme = "dark" if dark else "light"
     page = {
         "template": "projector",
-        "theme": "dark" if dark else "light",
+        # A deck has its own themes, and must be able to print in the light one.
+        "theme": "light" if deck.is_deck(read_lesson(lesson)) else theme,
+        "resources": {"deck": _DECK, "deck_theme": theme},
         "strip_sources": False,  # the template folds the code away
         "show_tracebacks": True,
         "prelaunch_hook": _give_xsrf_cookie,
@@ -100,6 +116,6 @@ def present(lesson: Path, port: int | None, *, browser: bool, dark: bool) -> Non
             MappingKernelManager={"cull_idle_timeout": ABANDONED_SECONDS},
         )
     )
-    app.first = lesson.name
+    app.first, app.is_short = lesson.name, short
     app.initialize([])
     app.start()
