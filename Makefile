@@ -11,13 +11,13 @@ OTHER_PYTHON := name a newer one, as in: make lab PYTHON=python3.12
 lab: .venv/installed
 	$(BIN)/course lab $(FOLDER)
 
-test: .venv/installed-dev
-	$(ONE_THREAD) $(BIN)/python -m pytest -n 2 --dist loadfile
+test: .venv/installed-dev node_modules
+	$(ONE_THREAD) $(BIN)/python -m pytest -n 2 --dist loadgroup --no-loadscope-reorder
 
 quick: .venv/installed-dev
 	$(ONE_THREAD) $(BIN)/python -m pytest -n 2 --dist worksteal -m "not kernel" --ignore tests/browser
 
-hosts: .venv/installed-dev
+hosts: .venv/installed-dev node_modules
 	HOSTS=1 $(BIN)/python -m pytest tests/hosts
 
 lint: .venv/installed-dev node_modules
@@ -32,7 +32,7 @@ build: .venv/installed
 site: .venv/installed
 	$(BIN)/course export site --live
 
-bench: .venv/installed-dev
+bench: .venv/installed-dev node_modules
 	$(BIN)/python -m benchmarks $(ONLY)
 
 node_modules: package-lock.json

@@ -113,6 +113,17 @@ def chromium(viewport=PROJECTOR, **options):
         browser.close()
 
 
+def watch_for_outside_requests(page, port):
+    outside = []
+
+    def refuse(route):
+        outside.append(route.request.url)
+        route.abort()
+
+    page.route(lambda url: not url.startswith(f"http://localhost:{port}/"), refuse)
+    return outside
+
+
 class Lab:
     def __init__(self, page, port):
         self.page = page

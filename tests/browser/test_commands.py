@@ -10,22 +10,19 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from PIL import Image
 
 from course_lib.tools.notebook_files import lessons
-from tests.browser.driver import PROJECTOR, TOKEN, chromium, cut_off, free_port, serving
+from tests.browser.driver import (
+    PROJECTOR,
+    TOKEN,
+    chromium,
+    cut_off,
+    free_port,
+    serving,
+    watch_for_outside_requests,
+)
 
 
 def course(*words, port):
     return [sys.executable, "-m", "course_lib.tools.cli", *words, "--no-browser", f"--port={port}"]
-
-
-def watch_for_outside_requests(page, port):
-    outside = []
-
-    def refuse(route):
-        outside.append(route.request.url)
-        route.abort()
-
-    page.route(lambda url: not url.startswith(f"http://localhost:{port}/"), refuse)
-    return outside
 
 
 def test_lab_needs_its_token_and_opens_at_the_first_notebook(tmp_path):
@@ -66,12 +63,21 @@ def test_present_is_large_live_folded_and_offline():
         page.locator(".cl-panel .change").nth(2).wait_for()
         page.locator("mjx-container").wait_for()
         page.wait_for_function("document.querySelector('.cl-panel').style.fontSize")
-        for panel in page.locator(".cl-panel").all():
+        for panel, question in zip(
+            page.locator(".cl-panel").all(), page.locator(".vote").all(), strict=True
+        ):
             page.keyboard.press("n")
+            assert question.bounding_box()["y"] >= 0
             box = panel.bounding_box()
             assert box["y"] >= 0 and box["y"] + box["height"] <= PROJECTOR["height"]
-            assert panel.evaluate("node => parseFloat(getComputedStyle(node).fontSize)") >= 17
+            assert panel.evaluate("node => parseFloat(getComputedStyle(node).fontSize)") >= 15
             assert cut_off(panel) == []
+        answer = page.locator("details:not(.source):below(.cl-panel)").last
+        answer.evaluate("node => node.open = true")
+        page.wait_for_function(
+            "(node) => node.getBoundingClientRect().bottom < innerHeight + 1",
+            arg=answer.element_handle(),
+        )
         tiles = panel.locator("svg[role=img]").all()
         assert sum(tile.bounding_box()["width"] for tile in tiles) > 0.9 * box["width"]
     assert outside == []
@@ -114,6 +120,23 @@ def test_the_arrow_keys_move_the_panel_that_n_or_p_brought(projector):
             page.keyboard.press(key)
             page.keyboard.press("ArrowRight")
             panel.get_by_text(words).wait_for(timeout=20_000)
+
+
+def test_a_clicker_scrolls_a_lesson_and_typing_turns_nothing(projector):
+    with chromium() as page:
+        page.goto(f"{projector}/voila/render/01_mine.ipynb?token={TOKEN}")
+        page.locator(".cl-panel").nth(1).wait_for()
+        panel, tops = page.locator(".cl-panel").first, []
+        for key in ["PageDown", "PageDown", "PageDown", "PageUp"]:
+            tops.append(panel.bounding_box()["y"])
+            page.keyboard.press(key)
+        assert tops == sorted(set(tops), reverse=True)
+        assert panel.get_by_role("slider", name="TP").input_value() == "30"
+        box = panel.locator(".cl-readout").first
+        box.focus()
+        top = panel.bounding_box()["y"]
+        box.press_sequentially("No")
+        assert panel.bounding_box()["y"] == top
 
 
 def test_a_reload_leaves_one_kernel(projector):

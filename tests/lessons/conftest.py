@@ -3,8 +3,8 @@ from functools import cache
 
 import pytest
 
-from course_lib.tools.notebook_files import guides, lessons, read_lesson
-from tests.lessons.running import run_cells
+from course_lib.tools.notebook_files import course_notebooks, read_lesson
+from tests.lessons.running import panels_of, run_notebook
 
 NUMBER = re.compile(r"(?<![\w.,])\d+(?:,\d{3})*(?:\.\d+)?%?")
 
@@ -20,7 +20,8 @@ class Lesson:
     def __init__(self, path):
         cells = read_lesson(path).cells
         self.prose = plain("\n".join(c.source for c in cells if c.cell_type == "markdown"))
-        self.names, self.panels = run_cells(c.source for c in cells if c.cell_type == "code")
+        self.names, self.runs = run_notebook(c.source for c in cells if c.cell_type == "code")
+        self.panels = panels_of(self.runs)
 
     def claims(self, *phrases, given=""):
         """Each phrase, made from computed values, is in the prose, and no figure is left over.
@@ -36,17 +37,15 @@ class Lesson:
         assert figures - checked == set()
 
 
-@cache
-def _lesson(number):
-    """By its number, such as "04", or a guide by its name."""
-    [path] = [path for path in lessons() + guides() if path.name.startswith(number)]
-    return Lesson(path)
+_lesson = cache(Lesson)
 
 
 @pytest.fixture
 def lesson():
     def opened(number):
-        found = _lesson(number)
+        """By its number, such as "04", or any notebook by its name."""
+        [path] = [path for path in course_notebooks() if path.name.startswith(number)]
+        found = _lesson(path)
         for panel in found.panels:
             panel.reset()
         return found

@@ -2,6 +2,7 @@ import re
 
 import pytest
 from sklearn import metrics
+from sklearn.preprocessing import minmax_scale
 
 import course_lib as cl
 from course_lib.metrics.rounding import decimals as shown
@@ -44,7 +45,11 @@ def test_the_figures_on_the_slides_and_in_the_notes(lesson):
         panel.buttons[move].click() if isinstance(move, str) else panel.set(move)
         return panel.result
 
-    six, found, always = after(binary, {}), after(binary, {"P3": "Yes"}), after(binary, "Always Yes")
+    six, found, always = (
+        after(binary, {}),
+        after(binary, {"P3": "Yes"}),
+        after(binary, "Always Yes"),
+    )
     assert six.counts == (2, 2, 1, 1) and found.specificity == six.specificity
     assert (six.accuracy, six.recall, six.specificity, six.balanced_accuracy) == (0.5,) * 4
     half, low = after(threshold, {}), after(threshold, {"threshold": 0.2})
@@ -58,12 +63,14 @@ def test_the_figures_on_the_slides_and_in_the_notes(lesson):
     start, mended = after(averages, {}), after(averages, {"accuracy 6": 1.0})
     wrong = after(averages, "All wrong")
     classes = cl.datasets.six_classes()
-    assert after(folds, {"folds": 2, "rows": "in order"}).mean == 0
-    scaled = (page.names["X"] - page.names["X"].min()) / page.names["X"].agg(lambda x: x.max() - x.min())
+    assert after(folds, {"folds": 2, "deal": "in order"}).mean == 0
+    scaled = minmax_scale(page.names["X"])
     apart = metrics.pairwise_distances(scaled, metric="chebyshev")
     search = cl.choose_k(scaled, page.names["y"], [1, 3], "supremum")
     assert "".join(search.predicted(1)) == "MMFM" and "".join(search.predicted(3)) == "MMMM"
-    assert search.accuracy.tolist() == [0.5, 0.75] and after(loocv, {"k": 3}) is not None
+    assert search.accuracy.tolist() == [0.5, 0.75]
+    after(loocv, {"k": 3})
+    assert "0.750" in loocv.html
     cells = page.names["cells"]
     assert after(pairs, "All pairs").counts == (2, 2, 2, 4)
     assert after(rand, "One each").accuracy == pytest.approx(0.6)
