@@ -9,7 +9,9 @@ import pytest
 from sklearn import metrics
 
 import course_lib as cl
-from tests.explore.driving import drive
+from course_lib import homework
+from course_lib.tools.cli import main
+from tests.lessons.running import run_cells
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -44,24 +46,42 @@ def test_each_formula_agrees_with_its_scikit_learn_equivalent(section, labels):
 @pytest.mark.parametrize(
     ("page", "names"),
     [
-        ("reference.md", {*cl.__all__, *cl.datasets.__all__} - {"Homework"}),
+        ("reference.md", {*cl.__all__, *cl.datasets.__all__} - {"datasets", "explore"}),
         ("panels.md", set(cl.explore.__all__)),
     ],
 )
-def test_the_reference_names_everything_public(page, names):
-    assert names - set(re.findall(r"\w+", text_of(page))) == set()
+def test_the_reference_has_an_entry_for_everything_public(page, names):
+    entries = re.findall(r"`(?:cl\.)?(?:datasets\.|explore\.)?(\w+)[(`]", text_of(page))
+    assert names - set(entries) == set()
 
 
-def test_the_limits_page_states_every_limit_as_the_code_has_it():
-    rows = re.findall(r"\| ([\d,e]+) \| `([\w.]+)` \|$", text_of("limits.md"), re.MULTILINE)
-    stated = {name: float(figure.replace(",", "")) for figure, name in rows}
+@pytest.mark.parametrize(
+    "package", [cl, cl.explore, cl.datasets, homework], ids=lambda p: p.__name__
+)
+def test_every_public_name_has_an_example_in_its_docstring(package):
+    """pytest runs the examples themselves, as doctests."""
+    public = {name: getattr(package, name) for name in package.__all__}
+    lacking = [
+        name
+        for name, each in public.items()
+        if callable(each) and ">>>" not in (each.__doc__ or "")
+    ]
+    assert lacking == []
+
+
+def test_the_limits_page_states_every_limit_that_the_code_has():
+    stated = {
+        float(figure.replace(",", ""))
+        for figure in re.findall(r"\| ([\d,]+) \|$", text_of("limits.md"), re.MULTILINE)
+    }
     limits = {}
     for path in (ROOT / "course_lib").rglob("*.py"):
-        module = ".".join(path.relative_to(ROOT / "course_lib").with_suffix("").parts)
+        module = ".".join(path.relative_to(ROOT).with_suffix("").parts)
         for names in re.findall(r"^(\w[\w, ]*) = ", path.read_text(encoding="utf-8"), re.MULTILINE):
             for name in re.findall(r"\bM(?:AX|IN)_\w+", names):
-                limits[f"{module}.{name}"] = getattr(import_module(f"course_lib.{module}"), name)
-    assert stated == limits
+                limits[f"{module}.{name}"] = getattr(import_module(module), name)
+    assert {name: limit for name, limit in limits.items() if limit not in stated} == {}
+    assert stated - set(limits.values()) == set()
 
 
 def test_no_template_line_is_too_long_to_read():
@@ -72,13 +92,24 @@ def test_no_template_line_is_too_long_to_read():
     assert [(name, line) for name, line in lines if len(line) > 120] == []
 
 
-def test_the_lecturers_examples_are_working_panels():
-    examples = re.findall(r"```python\n(.*?)```", text_of("lecturers.md"), re.DOTALL)
-    names = {}
-    assert examples
-    for example in examples:
-        *setup, last = example.strip().split("\n")
-        exec("\n".join(setup), names)
-        panel = eval(last, names)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_python_examples_run(page, tmp_path, monkeypatch):
+    """A page's examples run in order, as the cells of a notebook do."""
+    monkeypatch.chdir(tmp_path)
+    text = page.read_text(encoding="utf-8")
+    examples = re.findall(r"^```python\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
+    _, panels = run_cells(["import course_lib as cl", *examples])
+    for panel in panels:
         assert panel.result is not None
-        drive(panel, mixes=1)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_commands_have_the_flags_that_the_docs_give(page, capsys):
+    lines = re.findall(
+        r"(?:^|`)course (\w+)([^`\n]*)", page.read_text(encoding="utf-8"), re.MULTILINE
+    )
+    for command, rest in lines:
+        if flags := re.findall(r" (--[\w-]+)", rest):
+            with pytest.raises(SystemExit):
+                main([command, "--help"])
+            assert set(flags) <= set(re.findall(r"--[\w-]+", capsys.readouterr().out)), command

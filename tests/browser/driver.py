@@ -156,7 +156,7 @@ class Lab:
         self.page.wait_for_function("""() => {
             const outputs = [...jupyterapp.shell.currentWidget.content.model.cells]
                 .flatMap((cell) => cell.outputs?.toJSON() ?? []);
-            const live = outputs.filter(({data}) => data?.["text/html"]?.includes("still picture"));
+            const live = outputs.filter(({metadata}) => metadata?.course_lib?.panel);
             return document.querySelectorAll(".cl-panel .change").length >= live.length;
         }""")
 

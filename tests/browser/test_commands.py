@@ -21,17 +21,30 @@ from tests.browser.driver import (
 )
 
 
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as page:
+        yield page.context.browser
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_page(viewport=PROJECTOR) as page:
+        page.set_default_timeout(120_000)
+        yield page
+
+
 def course(*words, port):
     return [sys.executable, "-m", "course_lib.tools.cli", *words, "--no-browser", f"--port={port}"]
 
 
-def test_lab_needs_its_token_and_opens_at_the_first_notebook(tmp_path):
+def test_lab_needs_its_token_and_opens_at_the_first_notebook(tmp_path, page):
     port = free_port()
-    with serving(course("lab", port=port), port, tmp_path), chromium() as page:
+    with serving(course("lab", port=port), port, tmp_path):
         outside = watch_for_outside_requests(page, port)
         assert page.request.get(f"http://localhost:{port}/api/contents").status == 403
         page.goto(f"http://localhost:{port}/?token={TOKEN}")
-        page.get_by_role("heading", name="Your first panel").wait_for()
+        page.get_by_role("heading", name="How good is this model?").first.wait_for()
         listed = page.request.get(f"http://localhost:{port}/api/contents?token={TOKEN}").json()
     assert {each["name"] for each in listed["content"]} == {
         each.name for each in (tmp_path / "my-course").iterdir() if each.name[0] != "."
@@ -39,10 +52,10 @@ def test_lab_needs_its_token_and_opens_at_the_first_notebook(tmp_path):
     assert outside == []
 
 
-def test_present_is_large_live_folded_and_offline():
+def test_present_is_large_live_folded_and_offline(page):
     port = free_port()
     address = f"http://localhost:{port}/voila/render/{lessons()[1].name}"
-    with serving(course("present", "1", port=port), port) as log, chromium() as page:
+    with serving(course("present", "1", port=port), port) as log:
         outside = watch_for_outside_requests(page, port)
         assert page.request.get(address, max_redirects=0).status == 302  # to the login page
         assert f"{address}?token={TOKEN}" in log.read_text(encoding="utf-8")
@@ -107,68 +120,64 @@ def projector(tmp_path_factory):
         yield f"http://localhost:{port}"
 
 
-def test_the_arrow_keys_move_the_panel_that_n_or_p_brought(projector):
-    with chromium() as page:
-        page.goto(f"{projector}/voila/render/01_mine.ipynb?token={TOKEN}")
-        page.locator(".cl-panel .change").nth(1).wait_for()
-        first, second = page.locator(".cl-panel").all()
-        for key, panel, words in [
-            ("n", first, "TP went from 30 to 31"),
-            ("n", second, "Precision went from"),
-            ("p", first, "TP went from 31 to 32"),
-        ]:
-            page.keyboard.press(key)
-            page.keyboard.press("ArrowRight")
-            panel.get_by_text(words).wait_for(timeout=20_000)
+def test_the_arrow_keys_move_the_panel_that_n_or_p_brought(projector, page):
+    page.goto(f"{projector}/voila/render/01_mine.ipynb?token={TOKEN}")
+    page.locator(".cl-panel .change").nth(1).wait_for()
+    first, second = page.locator(".cl-panel").all()
+    for key, panel, words in [
+        ("n", first, "TP went from 30 to 31"),
+        ("n", second, "Precision went from"),
+        ("p", first, "TP went from 31 to 32"),
+    ]:
+        page.keyboard.press(key)
+        page.keyboard.press("ArrowRight")
+        panel.get_by_text(words).wait_for(timeout=20_000)
 
 
-def test_a_clicker_scrolls_a_lesson_and_typing_turns_nothing(projector):
-    with chromium() as page:
-        page.goto(f"{projector}/voila/render/01_mine.ipynb?token={TOKEN}")
-        page.locator(".cl-panel").nth(1).wait_for()
-        panel, tops = page.locator(".cl-panel").first, []
-        for key in ["PageDown", "PageDown", "PageDown", "PageUp"]:
-            tops.append(panel.bounding_box()["y"])
-            page.keyboard.press(key)
-        assert tops == sorted(set(tops), reverse=True)
-        assert panel.get_by_role("slider", name="TP").input_value() == "30"
-        box = panel.locator(".cl-readout").first
-        box.focus()
-        top = panel.bounding_box()["y"]
-        box.press_sequentially("No")
-        assert panel.bounding_box()["y"] == top
+def test_a_clicker_scrolls_a_lesson_and_typing_turns_nothing(projector, page):
+    page.goto(f"{projector}/voila/render/01_mine.ipynb?token={TOKEN}")
+    page.locator(".cl-panel").nth(1).wait_for()
+    panel, tops = page.locator(".cl-panel").first, []
+    for key in ["PageDown", "PageDown", "PageDown", "PageUp"]:
+        tops.append(panel.bounding_box()["y"])
+        page.keyboard.press(key)
+    assert tops == sorted(set(tops), reverse=True)
+    assert panel.get_by_role("slider", name="TP").input_value() == "30"
+    box = panel.locator(".cl-readout").first
+    box.focus()
+    top = panel.bounding_box()["y"]
+    box.press_sequentially("No")
+    assert panel.bounding_box()["y"] == top
 
 
-def test_a_reload_leaves_one_kernel(projector):
+def test_a_reload_leaves_one_kernel(projector, page):
     began = time.time() - 1
-    with chromium() as page:
-        page.goto(f"{projector}/voila/render/01_mine.ipynb?token={TOKEN}")
-        page.reload()  # before Voilà's own scripts have started
-        printed = page.locator(".jp-RenderedText").first.inner_text()
-        server = psutil.Process(int(printed)).parent()
-        page.reload()
-        page.locator(".cl-panel .change").first.wait_for()
+    page.goto(f"{projector}/voila/render/01_mine.ipynb?token={TOKEN}")
+    page.reload()  # before Voilà's own scripts have started
+    printed = page.locator(".jp-RenderedText").first.inner_text()
+    server = psutil.Process(int(printed)).parent()
+    page.reload()
+    page.locator(".cl-panel .change").first.wait_for()
 
-        def started():
-            return [each for each in server.children() if each.create_time() >= began]
+    def started():
+        return [each for each in server.children() if each.create_time() >= began]
 
-        deadline = time.monotonic() + 30
-        while len(started()) > 1 and time.monotonic() < deadline:
-            time.sleep(0.2)
-        assert len(started()) == 1
+    deadline = time.monotonic() + 30
+    while len(started()) > 1 and time.monotonic() < deadline:
+        time.sleep(0.2)
+    assert len(started()) == 1
 
 
-def test_the_index_lists_the_folder_and_all_needs_the_token(projector):
-    with chromium() as page:
-        for path in ("/", "/voila/files/dot.png"):
-            assert page.request.get(projector + path, max_redirects=0).status == 302
-        assert page.request.head(f"{projector}/voila/files/dot.png", max_redirects=0).status != 200
-        page.goto(f"{projector}/voila/render/01_mine.ipynb?token={TOKEN}")
-        assert page.request.get(f"{projector}/voila/files/dot.png").status == 200
-        page.wait_for_function("document.querySelector('[alt=\"a dot\"]')?.naturalWidth === 4")
-        page.get_by_role("link", name="All lessons").click()
-        page.get_by_role("heading", name="All lessons").wait_for()
-        listed = page.get_by_role("link").all_inner_texts()
-        assert listed == ["Mine", "a <b> c", "03_broken.ipynb (damaged)"]
-        page.get_by_role("link", name="a <b> c").click()
-        page.get_by_role("link", name="All lessons").wait_for()
+def test_the_index_lists_the_folder_and_all_needs_the_token(projector, page):
+    for path in ("/", "/voila/files/dot.png"):
+        assert page.request.get(projector + path, max_redirects=0).status == 302
+    assert page.request.head(f"{projector}/voila/files/dot.png", max_redirects=0).status != 200
+    page.goto(f"{projector}/voila/render/01_mine.ipynb?token={TOKEN}")
+    assert page.request.get(f"{projector}/voila/files/dot.png").status == 200
+    page.wait_for_function("document.querySelector('[alt=\"a dot\"]')?.naturalWidth === 4")
+    page.get_by_role("link", name="All lessons").click()
+    page.get_by_role("heading", name="All lessons").wait_for()
+    listed = page.get_by_role("link").all_inner_texts()
+    assert listed == ["Mine", "a <b> c", "03_broken.ipynb (damaged)"]
+    page.get_by_role("link", name="a <b> c").click()
+    page.get_by_role("link", name="All lessons").wait_for()

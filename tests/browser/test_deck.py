@@ -116,19 +116,19 @@ def test_arrows_move_the_last_control_and_a_panel_keeps_its_state(page):
     recall = slide.get_by_role("slider", name="Recall")
     recall.click()
     slide.get_by_role("button", name="Flag everyone").click()
-    slide.locator(".view").get_by_text("0.020").first.wait_for()
+    slide.locator(".cl-panel .view").get_by_text("0.020").first.wait_for()
     for key in ["PageDown", "PageDown", "PageUp", "ArrowLeft"]:
         page.keyboard.press(key)
-    slide.locator(".view").get_by_text("0.990").first.wait_for()
-    assert "0.010" in slide.locator(".view").inner_text()
+    slide.locator(".cl-panel .view").get_by_text("0.990").first.wait_for()
+    assert "0.010" in slide.locator(".cl-panel .view").inner_text()
     assert page.url.endswith(f"#{number}.1")
 
 
 def test_a_drag_works_on_a_slide(page):
     slide = go_to(page, number_of("Find P3"))
-    tokens = slide.locator(".view .token")
+    tokens = slide.locator(".cl-panel .view .token")
     pull(page, middle(tokens.filter(has_text="P3")), middle(tokens.filter(has_text="P1")))
-    slide.locator(".view").get_by_text("0.750").first.wait_for()
+    slide.locator(".cl-panel .view").get_by_text("0.750").first.wait_for()
 
 
 def test_the_overview_the_black_screen_and_the_short_lecture(page):

@@ -98,12 +98,13 @@ def test_solutions_come_only_on_request(tmp_path):
 
 def test_saving_drops_the_widget_from_panels_and_from_nothing_else():
     widget = "application/vnd.jupyter.widget-view+json"
-    panel = cl.explore.binary([1, 0], [1, 1])._repr_mimebundle_()
+    panel, metadata = cl.explore.binary([1, 0], [1, 1])._repr_mimebundle_()
     others = [{widget: {}, "text/html": ["<b>", "mine"]}, {widget: {}, "text/plain": "Slider"}]
     outputs = [{"data": forms} for forms in deepcopy([panel, *others])] + [{"text": "printed"}]
+    outputs[0]["metadata"] = metadata
     keep_stills({"type": "notebook", "content": {"cells": [{}, {"outputs": outputs}]}})
     keep_stills({"type": "file", "content": "text"})
-    del panel[widget]
+    del panel[widget], outputs[0]["metadata"]
     assert outputs == [{"data": forms} for forms in [panel, *others]] + [{"text": "printed"}]
 
 
@@ -129,6 +130,10 @@ def test_a_file_is_no_folder(tmp_path, capsys):
 @pytest.mark.parametrize("wanted", ["6", "06", "Rand", "rand index", "06_rand_index.ipynb"])
 def test_a_lesson_to_present_by_number_or_name(wanted):
     assert find_lesson(wanted).name == "06_rand_index.ipynb"
+
+
+def test_the_lecture_is_presented_by_its_name():
+    assert find_lesson("Lecture") == NOTEBOOKS / "lecture.ipynb"
 
 
 @pytest.mark.parametrize(("wanted", "why"), [("42", "neither a file"), ("re", "several")])

@@ -5,13 +5,17 @@ import re
 import pytest
 
 import course_lib as cl
-from course_lib.tools.notebook_files import NOTEBOOKS, guides, lessons, read_lesson
+from course_lib.tools.notebook_files import NOTEBOOKS, course_notebooks, lessons, read_lesson
 from tests.explore.driving import drive
 
 LESSONS = lessons()
-REFUSALS = {"10": ("(in code, ", "cannot be both", "holds scores, not labels")}  # it asks
+REFUSALS = {  # what a panel may say at a position that is impossible, or that needs an answer
+    "05": ("There are only",),
+    "06": ("same name",),
+    "10": ("(in code, ", "cannot be both", "holds scores, not labels"),
+}
 every = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
-every_and_guides = pytest.mark.parametrize("path", LESSONS + guides(), ids=lambda path: path.stem)
+every_notebook = pytest.mark.parametrize("path", course_notebooks(), ids=lambda path: path.stem)
 CHOICES = re.compile(r"\n\n((?:- \*\*[A-D]\.\*\* .+\n?(?:  .+\n?)*)+)\Z")
 ANSWER = re.compile(
     r"<details><summary><b>Show the answer</b></summary>\n\n(.*?)\n\n</details>", re.DOTALL
@@ -43,7 +47,7 @@ def test_every_control_goes_to_its_ends(path, lesson):
         drive(panel, mixes=3, refusing=REFUSALS.get(path.name[:2], ()))
 
 
-@every_and_guides
+@every_notebook
 def test_it_is_saved_run_clean_and_small(path):
     text = path.read_text(encoding="utf-8")
     code = [cell for cell in read_lesson(path).cells if cell.cell_type == "code"]
@@ -83,7 +87,7 @@ def test_it_ends_with_two_or_three_readings(path):
     assert len(re.findall(r"^- ", readings, re.MULTILINE)) in (2, 3)
 
 
-@every_and_guides
+@every_notebook
 def test_its_links_lead_to_a_file_and_a_heading(path):
     for name, heading in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(path)):
         target = NOTEBOOKS / (name or path.name)

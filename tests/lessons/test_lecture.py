@@ -73,7 +73,8 @@ def test_the_figures_on_the_slides_and_in_the_notes(lesson):
     assert "0.750" in loocv.html
     cells = page.names["cells"]
     assert after(pairs, "All pairs").counts == (2, 2, 2, 4)
-    assert after(rand, "One each").accuracy == pytest.approx(0.6)
+    after(rand, "One each")
+    assert metrics.rand_score(cells.actual, range(5)) == pytest.approx(0.6) and "0.600" in rand.html
     assert metrics.adjusted_rand_score(cells.actual, range(5)) == 0
 
     page.prose = re.sub(r"Minute \d+( \(short lecture: \d+\))?", "", page.prose)

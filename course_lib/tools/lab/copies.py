@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from course_lib.refusal import Refusal
+from course_lib.tools.atomic import write_files
 from course_lib.tools.notebook_files import NOTEBOOKS, course_notebooks
 
 RECORD = ".course-copies.json"
@@ -42,20 +43,20 @@ def hand_out(folder: Path, solutions: bool) -> Changes:
         newest = version(data)
         if not copy.exists():
             if solutions or original in originals:
-                _write(copy, data)
+                write_files({copy: data})
                 changes.copied.append(name)
                 record[name] = newest
             continue
         found = version(copy.read_bytes() if copy.is_file() else b"")
         began_as = before.get(name, {})
         if found != newest and found == began_as:
-            _write(copy, data)
+            write_files({copy: data})
             changes.updated.append(name)
         elif found["cells"] == newest["cells"]:
             pass  # at most it was run and saved
         elif found["cells"] == began_as.get("cells"):
             _set_aside(copy, folder / EARLIER / name)
-            _write(copy, data)
+            write_files({copy: data})
             changes.updated.append(name)
             changes.set_aside.append(name)
         else:
@@ -64,7 +65,7 @@ def hand_out(folder: Path, solutions: bool) -> Changes:
             continue
         record[name] = newest
     if record != before:
-        _write(folder / RECORD, json.dumps(record, indent=1).encode())
+        write_files({folder / RECORD: json.dumps(record, indent=1).encode()})
     return changes
 
 
@@ -105,14 +106,3 @@ def _set_aside(copy: Path, place: Path) -> None:
         number += 1
         free = place.with_stem(f"{place.stem} ({number})")
     shutil.copy2(copy, free)
-
-
-def _write(path: Path, data: bytes) -> None:
-    """All or nothing: half a notebook would pass for an edited one."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = path.with_name(f".{path.name}.part")
-    try:
-        unfinished.write_bytes(data)
-        unfinished.replace(path)
-    finally:
-        unfinished.unlink(missing_ok=True)

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from course_lib.explore.kit.panel import is_panel
 from course_lib.tools.notebook_files import lessons
 
 _WIDGET = "application/vnd.jupyter.widget-view+json"
-_STILL = "A still picture"  # what the HTML form of every panel says
 _NEWS = "@jupyterlab/apputils-extension:announcements"
 
 
@@ -47,9 +47,8 @@ def keep_stills(model: dict[str, Any], **_details: Any) -> None:
         return
     for cell in (model.get("content") or {}).get("cells", []):
         for output in cell.get("outputs", []):
-            forms = output.get("data", {})
-            if _STILL in "".join(forms.get("text/html", "")):
-                forms.pop(_WIDGET, None)
+            if is_panel(output):
+                output["data"].pop(_WIDGET, None)
 
 
 def _without_news(_handler: Any, page_config: dict[str, Any]) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 const SLIDE_CONTROLS = "input, select, textarea, button[aria-pressed], [role=slider]";
 const TEXT_BOXES = "input:not([type=range], [type=radio], [type=checkbox]), textarea";
 /** @type {Record<string, number>} */
-const ARROWS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
+const DECK_ARROWS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
 
 function toggleFullScreen() {
   if (document.fullscreenElement) document.exitFullscreen();
@@ -42,7 +42,7 @@ function deckKeyAction(deck, { key, target }) {
   if (key === "End") return () => deck.show(deck.given[deck.given.length - 1]);
   // Beside a panel, an arrow that was meant for a control must not show the answer.
   const hasPanel = !deck.isIn("overview") && deck.slide.sheet.querySelector(SLIDE_CONTROLS);
-  if (key in ARROWS && !hasPanel) return turn(ARROWS[key]);
+  if (key in DECK_ARROWS && !hasPanel) return turn(ARROWS[key]);
   return key === " " && !focused.matches("button, summary") ? turn(1) : undefined;
 }
 
