@@ -5,7 +5,7 @@ import importlib
 import os
 import platform
 
-PARTS = ("panels", "computing", "scale", "files", "lessons", "grading", "site")
+PARTS = ("panels", "computing", "scale", "files", "lessons", "grading", "finish", "site")
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")
 parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}")
