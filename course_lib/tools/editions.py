@@ -129,7 +129,14 @@ class Issued(Assignment):
             return current
         handed = _as_handed(current, editions, usual, current.term, sealed=False)
         return cls(
-            *(handed.name, handed.title, handed.questions, handed.source, handed.file, handed.term),
+            *(
+                handed.name,
+                handed.title,
+                handed.questions,
+                handed.source,
+                current.file,
+                handed.term,
+            ),
             corrected=handed.corrected,
             current=current,
             editions=editions,

@@ -142,7 +142,7 @@ class Worked(Problem):
         Those that the answer shows in full come first. One whose other parts are still blank
         cannot be named, but it is a rival to those that can.
         """
-        known = [each for each in self._known() if part.name in each.values]
+        known = [each for each in self.known_mistakes() if part.name in each.values]
         fitting = [each for each in known if self._fits(each, given)]
         most = max((len(each.values) for each in fitting), default=0)
         rivals = [
@@ -155,7 +155,7 @@ class Worked(Problem):
         ]
         return [each for each in fitting if len(each.values) == most] + rivals
 
-    def _known(self) -> list[Mistake]:
+    def known_mistakes(self) -> list[Mistake]:
         """Every mistake. A later one loses any value that happens to be the right one."""
         known = list(self.mistakes)
         for later in self.later_mistakes:

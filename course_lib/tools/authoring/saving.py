@@ -1,21 +1,31 @@
 """Runs a lesson and saves it so that it reads well with no kernel, the same bytes each time."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 import nbformat
 
 from course_lib.refusal import Refusal
 from course_lib.tools.atomic import write_files
-from course_lib.tools.notebook_files import KERNEL, read_lesson
+from course_lib.tools.authoring.stale_figures import stale_cells
+from course_lib.tools.notebook_files import KERNEL, NOTEBOOKS, read_lesson
 from course_lib.tools.running import run_notebook
 
 _WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
-def rebuild(path: Path) -> bool:
-    """Whether the file changed. A lesson that fails is left as it was."""
+class Rebuilt(NamedTuple):
+    has_changed: bool
+    stale_cells: list[str]  # a line on each text cell that quotes a figure of an earlier output
+
+
+def rebuild(path: Path) -> Rebuilt:
+    """Run a notebook, and save it with its new outputs. One that fails is left as it was."""
     before = path.read_bytes()
     notebook = read_lesson(path)
+    # A lecturer who has run the edited lesson has replaced the outputs that its text was for.
+    original = NOTEBOOKS / path.name
+    earlier = [read_lesson(each) for each in (path, original) if each.is_file()]
     try:
         run_notebook(notebook, path.parent)
     except Refusal as problem:
@@ -26,7 +36,7 @@ def rebuild(path: Path) -> bool:
         raise Refusal(f"'{path}' was saved by someone else while it ran. Build it again.")
     if after != before:
         write_files({path: after})
-    return after != before
+    return Rebuilt(after != before, stale_cells(notebook, earlier))
 
 
 def _clean(notebook: nbformat.NotebookNode) -> None:

@@ -56,8 +56,11 @@ def run(args: argparse.Namespace) -> int:
     if not pages and not solutions:
         raise Refusal(f"There are no lessons (such as 01_name.ipynb) and no homework in '{path}'.")
     for page in pages:
-        has_changed = not _is_plain_copy(page) and rebuild(page)
-        print(f"{page.name}: {'saved' if has_changed else 'unchanged'}", flush=True)
+        has_changed, stale = (False, []) if _is_plain_copy(page) else rebuild(page)
+        lines = [f"{page.name}: {'saved' if has_changed else 'unchanged'}"]
+        if stale:
+            lines.append("  Check these text cells. They quote figures whose output has changed:")
+        print(*lines, *(f"    {line}" for line in stale), sep="\n", flush=True)
     for line in build_handouts(course, solutions, term, args.sealed):
         print(line, flush=True)
     return 0
