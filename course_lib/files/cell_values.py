@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 from unicodedata import normalize
@@ -10,6 +10,8 @@ from unicodedata import normalize
 import numpy as np
 import pandas as pd
 
+from course_lib.files.choices import Choices, Guess
+from course_lib.files.number_text import read_decimal, with_decimal_point
 from course_lib.metrics.labels import listing, spelling
 from course_lib.refusal import Refusal
 
@@ -19,9 +21,18 @@ WHOLE = re.compile(
     r"|[.,]0+"  # SPSS's zero
     r"|-?[0-9](\.[0-9]+)?e\+0[0-9]"  # NumPy's 1.000e+00
 )
-NUMBER = re.compile(r"[-+−]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]{1,3})? ?%?")
+# Weka puts a star before the probability of the class that it predicts.
+NUMBER = re.compile(r"\*?[-+−]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]{1,3})? ?%?")
 THOUSANDS = re.compile(r"[-+−]?[1-9][0-9]{0,2}[.,][0-9]{3}")
-SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average|count|overall|accuracy):?")
+DECIMAL_COMMA = re.compile(r"^-?(0,[0-9]+|[0-9]+,([0-9]{1,2}|[0-9]{4,}))$", re.MULTILINE)
+ROUNDING_ERROR = 1e-6  # by which a computed probability may lie outside 0 to 1
+
+
+def as_categories(cells: pd.Series) -> pd.Series:
+    """The same text, stored so that later steps read each different value only once."""
+    codes, written = pd.factorize(cells.to_numpy())
+    categories = pd.Categorical.from_codes(codes, pd.Index(written, dtype=object), validate=False)
+    return pd.Series(categories, cells.index, name=cells.name)
 
 
 def distinct(cells: pd.Series) -> list[str]:
@@ -40,7 +51,9 @@ def holds_scores(guess: pd.Series, truth: pd.Series) -> bool:
     if 2 * len(numbers) <= len(values):
         return False
     found = fractions(numbers)
-    return bool(found) and found.isdisjoint(distinct(truth))
+    return bool(found) and {*map(_likeness, found)}.isdisjoint(
+        map(_likeness, distinct(truth)[:1000])
+    )
 
 
 def fractions(values: Iterable[str]) -> set[str]:
@@ -48,65 +61,126 @@ def fractions(values: Iterable[str]) -> set[str]:
     return {value for value in marked if NUMBER.fullmatch(_key(value)) and _whole(value) is None}
 
 
-def scores(cells: pd.Series) -> pd.Series:
-    if cells.dtype == float:
-        return cells
-    codes, written = pd.factorize(cells)
-    values = [normalize("NFKC", value) for value in written.tolist()]
+def numbers(cells: pd.Series | np.ndarray) -> np.ndarray:
+    """Each cell's number, or NaN where it holds none.
 
-    def refuse(value: str, fault: str) -> Refusal:
-        place = int(np.argmax(codes == values.index(value)))
+    >>> numbers(pd.Series(["0,5", "25%", "high"])).tolist()
+    [0.5, 0.25, nan]
+    """
+    if cells.dtype.kind in "iuf" or not len(cells):
+        return np.asarray(cells, dtype=float)
+    # Python's float would read the name 1_2 as 12.
+    plain = with_decimal_point("\0".join(cells.tolist())).replace("_", "?").split("\0")
+    try:
+        return np.fromiter(map(float, plain), float, len(plain))
+    except ValueError:
+        known = {text: _number_or_nan(text) for text in set(plain)}
+        return np.array([known[text] for text in plain])
+
+
+def _number_or_nan(text: str) -> float:
+    try:
+        return read_decimal(text.removeprefix("*"))
+    except ValueError:
+        return np.nan
+
+
+def decimal_or_thousand(values: Sequence[str]) -> str | None:
+    """A value such as 1,250, if no other value, such as 0,5, shows what its mark means."""
+    for mark in ",.":  # once the comma is the decimal mark, the point is in doubt instead
+        first = next((value for value in values if mark in value), None)
+        if first is None:
+            return None
+        if all(THOUSANDS.fullmatch(value) for value in values if mark in value):
+            # Among many counts, some would be under a thousand, and so have no mark.
+            is_fixed_format = len(values) >= 10 and all(mark in value for value in values)
+            return None if is_fixed_format else first
+    return None
+
+
+def scores(cells: pd.Series) -> pd.Series:
+    """A column's numbers. A cell that holds none is refused, with its row."""
+
+    def refuse(place: Any, fault: str) -> Refusal:
         return Refusal(
             f"In row {cells.index[place]}, the score {cells.iloc[place]!r} "
             f"in the column {cells.name!r} {fault}."
         )
 
-    def read(value: str) -> float:
-        if not NUMBER.fullmatch(value):
-            raise refuse(value, "is not a number. Correct it, or delete the row")
-        plain = value.replace(",", ".").replace("−", "-")
-        return float(plain[:-1]) / 100 if plain.endswith("%") else float(plain)
-
-    # Some score, such as 0,5, must show that a comma is the decimal mark. If one does, the point
-    # is in doubt instead.
-    for mark in ",.":
-        marked = [value for value in values if mark in value]
-        if not marked:
-            break
-        if all(map(THOUSANDS.fullmatch, marked)):
-            raise refuse(marked[0], "could be a decimal or a thousand. Write 1234 or 1.2340")
-    numbers = np.array([read(value) for value in values])
-    if np.isinf(numbers).any():
-        raise refuse(values[np.isinf(numbers).argmax()], "is too large")
-    return pd.Series(numbers[codes], cells.index)
+    values = numbers(cells)
+    if np.isnan(values).any():
+        raise refuse(np.isnan(values).argmax(), "is not a number. Correct it")
+    if np.isinf(values).any():
+        raise refuse(np.isinf(values).argmax(), "is too large")
+    if doubtful := decimal_or_thousand(written := [] if cells.dtype == float else cells.tolist()):
+        fault = "could be a decimal or a thousand. Write 1234 or 1.2340"
+        raise refuse(written.index(doubtful), fault)
+    if values.min() >= -ROUNDING_ERROR and values.max() <= 1 + ROUNDING_ERROR:
+        values = values.clip(0, 1)
+    return pd.Series(values, cells.index)
 
 
-def labels(columns: list[pd.Series], notes: list[str], keep_case: bool = False) -> list[pd.Series]:
-    """One spelling a label: the commonest in the first column that has it."""
+def labels(columns: list[pd.Series], notes: list[str], keep_apart: bool = False) -> list[pd.Series]:
+    """The columns with one spelling for each label: the commonest in the first column that has it.
+
+    Labels that are all whole numbers become integers. With `keep_apart`, spellings that differ in
+    more than their spaces remain different labels.
+    """
     meaning: dict[str, str] = {}
     unified: dict[str, str] = {}
     for cells in columns:
-        counts = _counts(cells)
-        for label, _ in counts.most_common():
-            unified[label] = meaning.setdefault(_tidy(label) if keep_case else _key(label), label)
-        notes += _words_among_numbers(cells, counts)
+        for label, _ in _counts(cells).most_common():
+            key = _tidy(label) if keep_apart else _likeness(label)
+            unified[label] = meaning.setdefault(key, label)
     if all(_whole(label) is not None for label in unified):
         return [_mapped(cells, {each: _whole(each) for each in unified}) for cells in columns]
     if set(meaning) <= {"true", "false"}:
-        truths = {label: _key(label) == "true" for label in unified}
+        truths = {label: _likeness(label) == "true" for label in unified}
         return [_mapped(cells, truths) for cells in columns]
     if respelt := [f"{old} as {new}" for old, new in unified.items() if old != new]:
-        notes.append(f"Labels that differ only in case or spaces were joined: {listing(respelt)}.")
-    notes += _lookalikes(meaning)
+        notes.append(f"Different spellings of one label were joined: {listing(respelt)}.")
     return [_mapped(cells, unified) for cells in columns]
 
 
-def differing_in_case(values: Iterable[str]) -> list[list[str]]:
-    """The sets of labels that letter case alone tells apart."""
+def keeps_spellings_apart(columns: list[pd.Series], choices: Choices) -> bool:
+    """Whether labels that look alike are different classes.
+
+    Yes and YES are one word, and so are 01 in one column and 1 in another. But in a single column,
+    AA and Aa may be two genotypes, and 1.1 and 1.10 two codes. Only the user knows.
+    """
+    if not _lookalikes(label for cells in columns for label in distinct(cells)):
+        return False
+    doubtful = [each for each in _lookalikes(distinct(columns[0])) if _may_differ(each)]
+    question = (
+        f"Are {listing(doubtful[0] if doubtful else [])} one label or several? "
+        "Choose under Spelling (in code, letter_case='ignore' or 'keep')."
+    )
+    guess = None if doubtful else Guess("ignore", "")  # `labels` says which were joined
+    return choices.settle("letter_case", ["ignore", "keep"], guess, question) == "keep"
+
+
+def _lookalikes(values: Iterable[str]) -> list[list[str]]:
     spellings: dict[str, list[str]] = {}
     for label in dict.fromkeys(map(_tidy, values)):
-        spellings.setdefault(_key(label), []).append(label)
-    return [each for each in spellings.values() if len(each) > 1]
+        spellings.setdefault(_likeness(label), []).append(label)
+    several = [each for each in spellings.values() if len(each) > 1]
+    return [each for each in several if None in map(_whole, each)]  # 1 and 1.0 are one number
+
+
+def _may_differ(spellings: list[str]) -> bool:
+    letters = [letter for letter in spellings[0].casefold() if letter.isalpha()]
+    doubled = letters[::2] == letters[1::2]  # a pair of alleles for each gene: AaBb
+    return doubled or (len(letters) < 3 and "".join(letters) not in ("no", "ja", "y", "n"))
+
+
+def _likeness(label: str) -> str:
+    """What two spellings of a label share. A spreadsheet turns 01 into 1, and 1.10 into 1.1."""
+    key = _key(label)
+    if (whole := _whole(label)) is not None:
+        return str(whole)
+    if re.fullmatch(r"[0-9]{1,15}\.?[0-9]{0,9}", key):
+        return f"{Decimal(key).normalize():f}"
+    return key.rstrip(".") or key
 
 
 def _counts(cells: pd.Series) -> Counter[str]:
@@ -144,24 +218,3 @@ def _whole(label: str) -> int | None:
         return None
     number = Decimal(text.replace(",", "."))
     return int(number) if number == int(number) else None
-
-
-def _words_among_numbers(cells: pd.Series, counts: Counter[str]) -> list[str]:
-    """NA may be a class. Among 0s and 1s it is more likely a gap, which the user should know."""
-    words = [label for label in counts if not NUMBER.fullmatch(_key(label))]
-    if not 0 < 2 * sum(counts[word] for word in words) < len(cells):
-        return []
-    return [
-        f"The column {cells.name!r} holds numbers, but also {listing(words, 4)} (first in row "
-        f"{(cells == words[0]).idxmax()}). Each counts as a class: delete any row with no label."
-    ]
-
-
-def _lookalikes(meaning: dict[str, str]) -> list[str]:
-    """A spreadsheet turns 01 into 1 and 1.10 into 1.1, but they may truly be two classes."""
-    seen: dict[str | float, str] = {}
-    for key, label in meaning.items():
-        likeness = float(key) if re.fullmatch(r"[0-9]{1,15}\.?[0-9]*", key) else key.rstrip(".")
-        if (other := seen.setdefault(likeness, label)) != label:
-            return [f"{other!r} and {label!r} count as two labels. If they are one, respell it."]
-    return []

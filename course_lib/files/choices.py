@@ -13,7 +13,7 @@ class Guess(NamedTuple):
     because: str  # a clause that tells the user what was assumed; empty where that is plain
 
 
-class Question(Refusal):
+class OpenChoice(Refusal):
     """The file leaves a choice open. `name` is both the argument and the control that make it."""
 
     def __init__(self, sentence: str, name: str = "", options: Sequence[Any] = ()) -> None:
@@ -29,18 +29,23 @@ class Choices:
     lenient: bool = False  # an answer that is no option is passed over: it was for other columns
     options: dict[str, Sequence[Any]] = field(default_factory=dict)
     made: dict[str, Any] = field(default_factory=dict)
-    assumed: dict[str, str] = field(default_factory=dict)
+    guessed: dict[str, str] = field(default_factory=dict)  # where the evidence gives the answer
+
+    @property
+    def assumed(self) -> list[str]:
+        return [because for because in self.guessed.values() if because]
 
     def settle(self, name: str, options: Sequence[Any], guess: Guess | None, question: str) -> Any:
+        """The user's answer, or else the guess. With neither, the question is raised."""
         self.options[name] = options
         if self.has(name, options) or (self.given.get(name) is not None and not self.lenient):
             self.made[name] = among(options, self.given[name], name)
         elif guess:
             self.made[name] = guess.answer
         else:
-            raise Question(question, name, options)
-        if guess and guess.because and guess.answer == self.made[name]:
-            self.assumed[name] = guess.because
+            raise OpenChoice(question, name, options)
+        if guess and guess.answer == self.made[name]:
+            self.guessed[name] = guess.because
         return self.made[name]
 
     def has(self, name: str, options: Sequence[Any]) -> bool:

@@ -3,18 +3,24 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
+import warnings
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 from itertools import islice
+from typing import Any
 
-from course_lib.files.cell_values import NUMBER
+import numpy as np
+import pandas as pd
+
+from course_lib.files.cell_values import DECIMAL_COMMA, NUMBER
 from course_lib.files.table import (
     HEAD_ROWS,
     Row,
     Table,
-    cells_below,
     find_header,
     heading,
     hits,
+    named_cells,
     refuse_cells,
 )
 from course_lib.refusal import Refusal
@@ -22,13 +28,24 @@ from course_lib.refusal import Refusal
 MAX_ROWS = 2_000_000  # a worksheet holds no more than 1,048,576
 SEPARATORS = "\t;,|"
 HEAD_LETTERS = 2_000_000
+LONG_TEXT = 30_000_000  # letters; a longer file is read in parts, which is slower but saves memory
 QUOTED_NAMES = re.compile(r'\s*"[^"]*"([ ,]+"[^"]*")* *[\r\n]')  # a header as R writes it
+# From 3.1, pandas reads every digit of a number without being asked.
+EXACT: dict[str, Any] = {"float_precision": "round_trip"} if pd.__version__ < "3.1" else {}
 
 
 class Delimited:
-    """The layout is worked out from the first rows. `hints` are names that mark the header."""
+    """The first rows show the separator and the header. Then pandas reads the rows below it.
+
+    `hints` are column names that mark the header.
+    """
 
     def __init__(self, text: str, hints: Iterable[str] = (), notes: Iterable[str] = ()) -> None:
+        if "\0" in text:
+            raise Refusal(
+                "This is not a CSV, TSV or xlsx file. It may be an old .xls, a workbook with a "
+                "password, or a data file of R, SPSS or Stata. Save it as 'CSV UTF-8'."
+            )
         self.text = text.removeprefix("# ")  # NumPy's savetxt makes its header a comment
         self.notes, self._keys = list(notes), set(map(heading, hints))
         self.lines = (text.count("\n") or text.count("\r")) + (not text.endswith(("\n", "\r")))
@@ -37,7 +54,6 @@ class Delimited:
                 f"The file has {self.lines:,} rows, and the limit is {MAX_ROWS:,}. "
                 "Take a random sample."
             )
-        self._joined: list[str] = []  # long rows that may be several
         self._start = _first_lines(self.text)
         self.separator = self._separator()
         head = self._head(self.separator)
@@ -47,24 +63,79 @@ class Delimited:
         if lone and by_r and not hits(self.header, self._keys):  # one heading, and not a title
             self.header_row, self.header = head[0]
         self.top = [cells for number, cells in head if number > self.header_row]
-        if self.separator != " ":  # spaces also pad, so their count says little
-            refuse_cells(text.count(self.separator) + self.lines)
+        self._width = max(map(len, [self.header, *self.top]))
+        refuse_cells(self._width * (self.lines - self.header_row))
         if self._starts_with_row_names():
             self.header = ["", *self.header]
             self.notes.append("The header is one name short, so the first column is row names.")
 
-    def table(self) -> Table:
-        cells = cells_below((self.header_row, self.header), self._rows())
-        joined = [
-            f"Rows {rows} were read as one, since quotation marks join them. "
-            "If they are separate samples, delete the marks."
-            for rows in self._joined[:3]
-        ]
-        return Table(cells, self.header_row, self.notes + joined)
+    def table(self, text_columns: Collection[int] | None = None) -> Table:
+        """Every cell as text or, which is quicker, only the cells of the columns at these places.
 
-    def below_header(self) -> bytes:
-        above = "".join(islice(io.StringIO(self._start, newline=""), self.header_row))
-        return self.text.encode()[len(above.encode()) :]
+        Each other column then comes as numbers if it holds only numbers, blanks and NA.
+        """
+        above = io.StringIO(self._start, newline="").readlines()
+        last_above = self.header_row + sum(map(_line_breaks, self.header))
+        source = io.BytesIO(self.text.encode())
+        source.seek(len("".join(above[:last_above]).encode()))
+        # pandas can cut a long row short without a word, so a spare column catches its next cell.
+        body = self._parse(source, self._width + 1, text_columns)
+        body.index += last_above + 1
+        if len(body) != self.lines - last_above:
+            body.index += self._lines_inside_cells(body)
+        return Table(named_cells((self.header_row, self.header), body), self.header_row, self.notes)
+
+    def _parse(self, source: io.BytesIO, width: int, text: Collection[int] | None) -> pd.DataFrame:
+        text_places = set(range(width) if text is None else text)
+        has_commas = any(DECIMAL_COMMA.search("\n".join(cells)) for cells in self.top)
+        start = source.tell()
+        if not self.top and not source.read().strip():
+            return pd.DataFrame(columns=range(width), index=range(0), dtype=object)
+        source.seek(start)
+        try:
+            with warnings.catch_warnings(action="ignore"):  # of mixed columns, mended below
+                body = pd.read_csv(
+                    source,
+                    sep=self.separator,
+                    names=range(width),
+                    index_col=False,
+                    dtype=object if text is None else dict.fromkeys(text, object),
+                    decimal="," if has_commas and self.separator != "," else ".",
+                    keep_default_na=False,
+                    na_values={at: ["", "NA"] for at in range(width) if at not in text_places},
+                    low_memory=len(self.text) > LONG_TEXT,
+                    skipinitialspace=True,
+                    skip_blank_lines=False,
+                    **EXACT,
+                )
+        except pd.errors.ParserError as error:
+            if wider := re.search(r"saw (\d+)", str(error)):  # its extra cells may be empty
+                refuse_cells((width := width + int(wider[1])) * self.lines)
+                source.seek(start)
+                return self._parse(source, width, text)
+            unclosed = re.search(r"at row (\d+)", str(error))
+            raise _runs_on(self.header_row + 1 + (int(unclosed[1]) if unclosed else 0)) from None
+        for place, kind in enumerate(body.dtypes):
+            if place not in text_places and kind.kind not in "iuf":
+                body[place] = body[place].astype(object).fillna("").astype(str).astype(object)
+        return body
+
+    def _lines_inside_cells(self, body: pd.DataFrame) -> np.ndarray:
+        """For each row, how many line breaks the quoted cells above it hold.
+
+        Two stray quotation marks also make such a cell, out of all the rows between them.
+        """
+        text = body.select_dtypes(object).to_numpy()
+        breaks = np.frompyfunc(_line_breaks, 1, 1)(text).astype(int)
+        above = np.r_[0, breaks.sum(axis=1).cumsum()][:-1]
+        is_spaced = (
+            self._start.count(f"{self.separator} ") > self._start.count(self.separator) * 0.9
+        )
+        separator = re.escape(self.separator) + ("" if is_spaced else "(?! )")  # not as in prose
+        for row, place in np.argwhere(breaks):
+            if len(re.findall(separator, text[row, place])) >= len(self.header) - 1:
+                raise _runs_on(body.index[row] + above[row])
+        return above
 
     def _separator(self) -> str:
         """Labels hold spaces too, so a space separates only on evidence."""
@@ -89,8 +160,15 @@ class Delimited:
         return hits(header, self._keys), len(header) > 1, even, len(header)
 
     def _head(self, separator: str) -> list[Row]:
-        records = _records(self._start, separator)
-        head: list[Row] = [(at, cells) for at, _, cells in islice(records, HEAD_ROWS) if cells]
+        lines = io.StringIO(self._start, newline="")
+        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        head: list[Row] = []
+        row = 1
+        with suppress(csv.Error):  # a cell without end, which `table` reports
+            while len(head) < HEAD_ROWS and (cells := next(reader, None)) is not None:
+                if "".join(cells).strip():
+                    head.append((row, cells))
+                row = reader.line_num + 1
         if not head:
             raise Refusal("The file is empty, or a quotation mark in its first row is not closed.")
         return head
@@ -103,27 +181,16 @@ class Delimited:
         one_more = all(len(cells) == width + 1 and cells[-1].strip() for cells in self.top)
         return one_more and len({cells[0] for cells in self.top}) == len(self.top) > 0
 
-    def _rows(self) -> Iterator[Row]:
-        lines: list[str] = []
-        for start, end, cells in _records(self.text, self.separator):
-            if end > start or not cells:
-                lines = lines or io.StringIO(self.text, newline="").readlines()
-                self._check_long_row(start, lines[start - 1 : end], cells)
-            yield start, cells
 
-    def _check_long_row(self, start: int, lines: list[str], cells: list[str]) -> None:
-        """A quoted cell may hold line breaks. So does a stray quotation mark, by mistake."""
-        try:
-            tidy = (re.sub('" +', '" ' if self.separator == " " else '"', line) for line in lines)
-            next(csv.reader(tidy, delimiter=self.separator, skipinitialspace=True, strict=True))
-        except csv.Error:
-            raise Refusal(
-                f"Row {start} runs on into the rows below it. Close or delete its quotation mark."
-            ) from None
-        inside = "".join(cell for cell in cells if "\n" in cell or "\r" in cell)
-        breaks = re.findall(rf"{re.escape(self.separator)}(?! )", inside)  # prose has a space there
-        if self.separator != " " and len(breaks) >= len(self.header) - 1 > 0:
-            self._joined.append(f"{start} to {start + len(lines) - 1}")
+def _line_breaks(cell: str) -> int:
+    return cell.count("\n") or cell.count("\r")
+
+
+def _runs_on(row: int) -> Refusal:
+    return Refusal(
+        f"Row {row} runs on into the rows below it, because of a quotation mark. "
+        "Close or delete that mark."
+    )
 
 
 def _first_lines(text: str) -> str:
@@ -132,16 +199,3 @@ def _first_lines(text: str) -> str:
     if len(text) > HEAD_LETTERS:
         start = start[: start.rfind("\n") + 1] or start
     return "".join(islice(io.StringIO(start, newline=""), 100 * HEAD_ROWS))
-
-
-def _records(text: str, separator: str) -> Iterator[tuple[int, int, list[str]]]:
-    """Each filled row's first line, last line and cells. One with an endless cell has no cells."""
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-    start = 1
-    try:
-        for cells in reader:
-            if "".join(cells).strip():
-                yield start, reader.line_num, cells
-            start = reader.line_num + 1
-    except csv.Error:
-        yield start, reader.line_num, []

@@ -5,8 +5,10 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
+from course_lib.files.cell_values import numbers
 from course_lib.metrics.labels import listing
 from course_lib.refusal import Refusal
 
@@ -34,7 +36,7 @@ SPELLINGS: tuple[Callable[[str], str], ...] = (str, _unpunctuated, _without_path
 
 
 @dataclass(frozen=True)
-class Match:
+class NameMatch:
     matrix_column: int | None  # the column that names the samples, or None for the header
     labels_column: int
     names: dict[int, str]  # a sample's place along the matrix: its name in the labels file
@@ -48,7 +50,7 @@ class Match:
         return matrix.columns.tolist() if side is None else matrix.iloc[:, side].tolist()
 
 
-def match_names(matrix: pd.DataFrame, labels: pd.DataFrame) -> Match:
+def match_names(matrix: pd.DataFrame, labels: pd.DataFrame) -> NameMatch:
     """The best match between a column of `labels`, and the header or a column of `matrix`."""
     found = list(_matches(matrix, labels))
     if not found:
@@ -70,7 +72,7 @@ def match_names(matrix: pd.DataFrame, labels: pd.DataFrame) -> Match:
     return best
 
 
-def names_a_sample(name: str, matrix: pd.DataFrame, match: Match) -> bool:
+def names_a_sample(name: str, matrix: pd.DataFrame, match: NameMatch) -> bool:
     """Whether the matrix has a sample of this name, besides those that were matched."""
     respell, written = SPELLINGS[match.looseness], match.written(matrix)
     start = int(match.matrix_column is None)  # the corner's heading names no sample
@@ -89,12 +91,13 @@ def has_row_numbers(table: pd.DataFrame) -> bool:
 
 def are_codes(cells: pd.Series) -> bool:
     """Mostly different words, as accessions are. Numbers, flags and descriptions are not."""
-    is_number = pd.to_numeric(cells.str.replace(",", "."), errors="coerce").notna()
-    is_word = ~is_number & ~cells.str.contains(" ")
+    if cells.dtype != object:
+        return False
+    is_word = np.isnan(numbers(cells)) & ~cells.str.contains(" ")
     return cells[is_word].nunique() > len(cells) / 2
 
 
-def _matches(matrix: pd.DataFrame, labels: pd.DataFrame) -> Iterator[Match]:
+def _matches(matrix: pd.DataFrame, labels: pd.DataFrame) -> Iterator[NameMatch]:
     sides: dict[int | None, list[str]] = {None: matrix.columns.tolist()}
     for place in range(int(has_row_numbers(matrix)), min(NAME_COLUMNS, matrix.shape[1])):
         cells = matrix.iloc[:, place]
@@ -119,7 +122,7 @@ def _matches(matrix: pd.DataFrame, labels: pd.DataFrame) -> Iterator[Match]:
                     paired = {at: names[key] for at, key in enumerate(keys) if key in shared}
                     others = len(distinct if worded else numbered | shared) - len(shared)
                     overlap = len(shared) / (len(names) + others)
-                    yield Match(side, place, paired, worded, overlap, looseness)
+                    yield NameMatch(side, place, paired, worded, overlap, looseness)
 
 
 def _by_spelling(names: Sequence[str], respell: Callable[[str], str]) -> dict[str, str]:

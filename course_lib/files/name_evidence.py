@@ -1,7 +1,8 @@
 """What the names of columns and of classes give evidence of. None or empty means: no evidence."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
 TRUTH = {"actual", "true", "truth", "observed", "obs", "real", "gold", "reference", "gt"}
@@ -27,18 +28,40 @@ WORD = re.compile(r"[^\W\d_]+|(?<![^\W_])-\d+|\d+|\+|-(?![^\W_])")  # the signs 
 GLUED = re.compile("({0})({0})".format("|".join(sorted(VOCABULARY))))  # ytrue
 
 
-def words(name: Any) -> list[str]:
+@lru_cache(maxsize=2**16, typed=True)
+def words(name: Any) -> tuple[str, ...]:
+    """The words of a name, in lower case.
+
+    >>> words("yTrue_2")
+    ('y', 'true', '2')
+    """
     text = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=\d)\.0+\b", " ", str(name).replace("−", "-"))
     found: list[str] = []
     for word in WORD.findall(text.casefold()):
         glued = word not in VOCABULARY and GLUED.fullmatch(word)
         found += glued.groups() if glued else [word]
-    return found
+    return tuple(found)
+
+
+def word_set(name: Any) -> set[str]:
+    return set(words(name))
+
+
+def telling(names: Iterable[str], classes: Sequence[Any] = ()) -> list[str]:
+    """The names with a word that can be evidence. Thousands of others may name genes."""
+    known = VOCABULARY | YES | NO | {word for label in classes for word in words(label)}
+    return [name for name in names if not known.isdisjoint(words(name)) or CLUSTER.search(name)]
+
+
+def names_a_result(name: str) -> bool:
+    """Whether a column is named as a class, a cluster, a score or a mark of right and wrong."""
+    results = TRUTH | OUTCOME | PREDICTION | (SCORE - {"p"}) | {"error", "correct"}
+    return bool(word_set(name) & results or CLUSTER.search(name))
 
 
 def actual_column(names: Iterable[str]) -> str | None:
     def signs(name: str) -> list[bool]:
-        has = set(words(name))
+        has = word_set(name)
         if has & (PREDICTION | SCORE | NEITHER) or CLUSTER.search(name):
             return []
         plain = has <= VOCABULARY
@@ -49,15 +72,20 @@ def actual_column(names: Iterable[str]) -> str | None:
             bool(has & OUTCOME - {"y"}),
         ]
 
-    return _clear_winner(names, signs)
+    return _clear_winner(telling(names), signs)
 
 
-def predicted_column(names: Iterable[str], classes: Sequence[Any], positive: Any) -> str | None:
-    """Labels come before scores, and the positive class's score before the others."""
+def predicted_column(
+    names: Iterable[str], classes: Sequence[Any], positive: Any, with_labels: Collection[str]
+) -> str | None:
+    """Labels come before scores, and the positive class's score before the others.
+
+    `with_labels` are the columns that hold the classes' names, which counts for more than a name.
+    """
 
     def signs(name: str) -> list[bool]:
-        has, (named, _) = set(words(name)), class_in(name, classes)
-        if has & NEITHER:
+        has, (named, _) = word_set(name), class_in(name, classes)
+        if has & NEITHER and not (has & PREDICTION and name in with_labels):
             return []
         plain = has <= VOCABULARY
         labels = bool(has & PREDICTION) and not has & SCORE and not named
@@ -68,14 +96,15 @@ def predicted_column(names: Iterable[str], classes: Sequence[Any], positive: Any
         return [
             has == {"predicted"},
             labels and plain,
+            labels and name in with_labels,
             labels,
-            bool(CLUSTER.search(name)),
+            bool(CLUSTER.search(name)) and not with_labels,
             of_a_class and named == [positive],
             scores and plain,
             scores or of_a_class,
         ]
 
-    return _clear_winner(names, signs)
+    return _clear_winner(telling(names, classes), signs)
 
 
 def _clear_winner(names: Iterable[str], signs: Callable[[str], list[bool]]) -> str | None:
@@ -90,7 +119,7 @@ def yes_and_no(labels: Sequence[Any]) -> tuple[Any, Any] | None:
     if len(labels) != 2:
         return None
     for yes, no in (labels, labels[::-1]):
-        one, other = set(words(yes)), set(words(no))
+        one, other = word_set(yes), word_set(no)
         if (" ".join(one - other), " ".join(other - one)) in YES_NO:
             return yes, no
     return None
@@ -100,9 +129,9 @@ def sought(labels: Sequence[Any]) -> Any:
     """Of one or two labels, the one that a test looks for. A score may still be the other's."""
     if pair := yes_and_no(labels):
         return pair[0]
-    affirmed = [label for label in labels if not NOT & set(words(label))]
+    affirmed = [label for label in labels if not NOT & word_set(label)]
     yes = YES if len(labels) == 1 else YES - {"1", "t", "y"}  # 1 beside 2, or T beside B, is a name
-    found = [label for label in affirmed if ILL & set(words(label)) or str(label).lower() in yes]
+    found = [label for label in affirmed if ILL & word_set(label) or str(label).lower() in yes]
     return found[0] if len(found) == 1 and len(labels) <= 2 else None
 
 
@@ -127,6 +156,7 @@ def class_in(name: str, classes: Sequence[Any]) -> tuple[list[Any], bool]:
     return longest, len(longest) == 1 and not after
 
 
+@lru_cache(maxsize=2**16, typed=True)
 def _core(name: Any) -> str:
     """The words that are not about predicting, between spaces."""
     every = words(name)

@@ -1,106 +1,209 @@
 """Takes the truth and the predictions from a user's table, or says which row is at fault."""
 
+import re
 import warnings
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from os import PathLike
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from course_lib.files import probabilities
 from course_lib.files.cell_values import (
-    SUMMARY,
-    differing_in_case,
+    as_categories,
     distinct,
     holds_scores,
+    keeps_spellings_apart,
     labels,
+    numbers,
     scores,
 )
-from course_lib.files.choices import Choices, Guess
-from course_lib.files.gaps import without_gaps
-from course_lib.files.table_file import Table, parse_table
+from course_lib.files.choices import Choices
+from course_lib.files.delimited import Delimited
+from course_lib.files.missing_values import MAYBE_MISSING, without_missing
+from course_lib.files.repeats import Subset, one_setting
+from course_lib.files.table import HEAD_ROWS
+from course_lib.files.table_file import Table, heading, parse_table
 from course_lib.files.text_file import read_bytes
-from course_lib.files.two_columns import two_columns
-from course_lib.metrics.labels import listing, spelling
+from course_lib.metrics.labels import spelling
 from course_lib.refusal import Refusal
+
+SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average|count|overall|accuracy):?")
+COLUMN_ROLES = {"class", "meta", "ignore", "weight", "discrete", "continuous", "string"}  # Orange's
 
 
 def read_predictions(
     path: str | PathLike[str],
     actual: str = "actual",
-    predicted: str = "predicted",
+    predicted: str | Sequence[str] = "predicted",
     *,
     sheet: str | None = None,
     encoding: str | None = None,
     gaps: str | None = None,
     letter_case: str | None = None,
+    subset: Mapping[str, Any] | None = None,
+    score_of: Any = None,
 ) -> pd.DataFrame:
-    """Two columns of a CSV, TSV or xlsx file, as a DataFrame with "actual" and "predicted".
+    """Read a model's predictions from a CSV, TSV or xlsx file.
 
-    The predicted column may hold labels, cluster names or scores. `gaps` is "drop", to leave out
-    the rows with a gap, or "keep", where NA is a class. `letter_case` is "ignore" or "keep".
-    Whatever had to be assumed is given as a warning, and kept in `.attrs["notes"]`.
+    The result is a DataFrame with the columns "actual" and "predicted". Where the file can be
+    understood in two ways, a `Refusal` names the argument that decides.
+
+    Args:
+        path: The file.
+        actual: The name of the column with the true classes.
+        predicted: The name of the column with the predicted labels, clusters or scores. Or a list
+            of names, with a column of probabilities for each class. Then "predicted" is the most
+            probable class, and the result also has a column for each class.
+        sheet: The sheet of a workbook.
+        encoding: The encoding of a text file, such as "big5".
+        gaps: "drop" leaves out the rows with a missing value. "keep" counts NA as a class.
+        letter_case: "ignore" joins labels such as AA and Aa, or 01 and 1. "keep" does not.
+        subset: The rows to read, such as {"k": 5}. {} reads all of them.
+        score_of: If each score is the probability of the predicted class, the column that names
+            that class. The result then has a column for each class. Otherwise, the scores' class.
+
+    >>> import course_lib as cl
+    >>> data = cl.read_predictions(cl.datasets.SAMPLE_PREDICTIONS, "treg_actual", "treg_score")
+    >>> data.shape, data.iloc[0].tolist()[0]
+    ((700, 2), 'No')
     """
-    table = parse_table(
-        read_bytes(path),
-        [actual, predicted],
-        sheet=sheet,
-        encoding=encoding,
-        from_text=partial(two_columns, actual=actual, predicted=predicted),
-    )
-    choices = Choices({"gaps": gaps, "letter_case": letter_case})
-    result, notes = predictions(table, actual, predicted, choices, as_written=gaps is None)
+    listed = list(predicted) if isinstance(predicted, list | tuple | pd.Index) else None
+    names = [actual, *(listed or [predicted])]
+    from_text = partial(_quickly, names=names)
+    data = read_bytes(path)
+    table = tidied(parse_table(data, names, sheet=sheet, encoding=encoding, from_text=from_text))
+    answers = {"gaps": gaps, "letter_case": letter_case, "score_of": score_of}
+    choices = Choices(answers | {"subset": as_subset(subset)})
+    actual, columns = table.column(actual).name, None
+    if listed:
+        classes = probabilities.classes_in(table.column(actual))
+        columns = probabilities.given_class_columns(table, listed, classes)
+        table = probabilities.with_most_probable(table, columns)
+        predicted = probabilities.most_probable_name(columns)
+    predicted = table.column(str(predicted)).name
+    result, notes = predictions(table, actual, predicted, choices)
+    if columns:
+        result = result.join(probabilities.read_probabilities(table, columns))
+    elif result.predicted.dtype.kind in "if":
+        result = _with_confidence_resolved(table, actual, predicted, result, choices)
     result = result.reset_index(drop=True)
-    result.attrs["notes"] = notes + [f"{because}." for because in choices.assumed.values()]
-    for note in result.attrs["notes"]:
+    result.attrs["notes"] = notes
+    for note in notes:
         warnings.warn(note, stacklevel=2)
     return result
 
 
+def _quickly(file: Delimited, names: list[str]) -> Table:
+    """Of a long file, only the labels are read as text. Numbers are much quicker to read."""
+    if file.lines < 10 * HEAD_ROWS:
+        return file.table()
+    header = [heading(name.strip() or f"column {at + 1}") for at, name in enumerate(file.header)]
+    places = [at for name in names for at, each in enumerate(header) if each == heading(name)]
+    if len(places) == len(names) == 2:
+        truth, guess = (pd.Series(["".join(row[at : at + 1]) for row in file.top]) for at in places)
+        if _complete_scores(guess, truth).dtype == float:
+            table = file.table(places[:1])
+            read = table.column(names[1])
+            if read.dtype == float and np.isfinite(read).all():  # or else the text shows the fault
+                return table
+    return file.table(places)
+
+
+def _with_confidence_resolved(
+    table: Table, actual: str, predicted: str, data: pd.DataFrame, choices: Choices
+) -> pd.DataFrame:
+    if not (sources := probabilities.confidence_sources(table, actual, predicted, data)):
+        return data
+    question = probabilities.confidence_question(predicted, sources[0])
+    source = choices.settle("score_of", [*sources, *data.actual.unique().tolist()], None, question)
+    if source not in sources:
+        return data
+    both = probabilities.from_confidence(table, source, data)
+    called = probabilities.as_classes(table.column(source).astype(str), data)
+    return data.assign(predicted=called).join(both)
+
+
+def as_subset(subset: Mapping[str, Any] | None) -> Subset | None:
+    if not isinstance(subset, Mapping | None):
+        raise Refusal("Give subset as a dict from a column to its value, as in {'k': 5}.")
+    return None if subset is None else tuple((name, str(value)) for name, value in subset.items())
+
+
+def tidied(table: Table) -> Table:
+    """The table without exact copies of a column. A last row of totals is refused."""
+    cells = table.cells
+    if cells.empty:
+        raise Refusal(f"There are no rows below the header, row {table.header_row}.")
+    first = str(next(cell for cell in cells.iloc[-1] if cell != "" and pd.notna(cell)))
+    if SUMMARY.fullmatch(spelling(first)) and (cells == first).to_numpy().sum() == 1:
+        raise Refusal(
+            f"Row {cells.index[-1]} starts with {first!r}, so it looks like a summary. "
+            "Delete it or, if it is a sample, move it up."
+        )
+    first_with: dict[str, int] = {}
+    is_copy = [
+        (earlier := first_with.setdefault(heading(name), place)) < place
+        and cells.iloc[:, place].equals(cells.iloc[:, earlier])
+        for place, name in enumerate(cells.columns)
+    ]
+    return replace(table, cells=cells.loc[:, ~np.array(is_copy)]) if any(is_copy) else table
+
+
 def predictions(
-    table: Table, actual: str, predicted: str, choices: Choices, as_written: bool = False
+    table: Table, actual: str, predicted: str, choices: Choices
 ) -> tuple[pd.DataFrame, list[str]]:
     """The two columns, indexed by row number in the file, and notes on them."""
-    _refuse_summary_row(table)
-    truth, guess = table.column(actual), table.column(predicted)
-    if truth.name == guess.name:
-        raise Refusal(f"{truth.name!r} cannot be both the actual and the predicted column.")
+    if actual == predicted:
+        raise Refusal(f"{actual!r} cannot be both the actual and the predicted column.")
+    _refuse_rows_of_types(table, actual)
+    table = one_setting(table, actual, predicted, choices)
+    truth, guess = as_categories(table.column(actual)), table.column(predicted)
     _refuse_repeated_header(truth, guess)
+    guess = _complete_scores(guess, truth)
     notes = list(table.notes)
-    truth, guess = without_gaps(truth, guess, choices, notes, as_written)
+    truth, guess = without_missing(truth, guess, choices, notes)
     if holds_scores(guess, truth):
-        columns = [*labels([truth], notes, _keeps_case([truth], choices)), scores(guess)]
+        columns = labels([truth], notes, keeps_spellings_apart([truth], choices))
+        columns.append(guess if guess.dtype == float else scores(guess))
     else:
-        columns = labels([truth, guess], notes, _keeps_case([truth, guess], choices))
+        columns = labels([truth, guess], notes, keeps_spellings_apart([truth, guess], choices))
     return pd.DataFrame(dict(zip(["actual", "predicted"], columns, strict=True))), notes
 
 
-def _keeps_case(columns: list[pd.Series], choices: Choices) -> bool:
-    """Yes and YES are one word. AA and Aa, both among the actual labels, may be two genotypes."""
-    if not differing_in_case(label for cells in columns for label in distinct(cells)):
-        return False
-    doubtful = next(filter(_may_be_symbols, differing_in_case(distinct(columns[0]))), [])
-    question = (
-        f"Are {listing(doubtful)} one label or several? "
-        "Choose under Letter case (in code, letter_case='ignore' or 'keep')."
-    )
-    guess = None if doubtful else Guess("ignore", "")  # `labels` says which were joined
-    return choices.settle("letter_case", ["ignore", "keep"], guess, question) == "keep"
+def _complete_scores(guess: pd.Series, truth: pd.Series) -> pd.Series:
+    """Numbers, if the column plainly holds scores in every row. Otherwise its text."""
+    with suppress(Refusal):  # the fault may be a missing value, about which the user is asked
+        if holds_scores(guess.head(HEAD_ROWS), truth):
+            return scores(guess).rename(guess.name)
+    return as_categories(guess)
 
 
-def _may_be_symbols(spellings: list[str]) -> bool:
-    letters = [letter for letter in spellings[0].casefold() if letter.isalpha()]
-    doubled = letters[::2] == letters[1::2]  # a pair of alleles for each gene: AaBb
-    return doubled or (len(letters) < 3 and "".join(letters) not in ("no", "ja", "y", "n"))
+def _refuse_rows_of_types(table: Table, actual: str) -> None:
+    """Some programs put each column's type, role or unit in the rows under the header."""
+    truth, top = table.column(actual), table.cells.head(HEAD_ROWS)
+    if len(top) < 4:
+        return
+    text = [cells.head(HEAD_ROWS) for cells in table.side_columns() if cells.dtype == object]
+    numeric = [cells for cells in text if not np.isnan(numbers(cells.iloc[2:])).any()]
 
+    def describes(place: int) -> bool:
+        above_numbers = [cells.iloc[place] for cells in numeric if cells.name != actual]
+        words = [cell for cell in above_numbers if not MAYBE_MISSING.fullmatch(cell)]
+        has_roles = not COLUMN_ROLES.isdisjoint(cells.iloc[place] for cells in text)
+        is_odd = has_roles or np.isnan(numbers(np.array(words))).any()
+        return is_odd and not (truth.iloc[2:] == truth.iloc[place]).any()
 
-def _refuse_summary_row(table: Table) -> None:
-    """A last row of totals would pass for one more sample."""
-    if table.cells.empty:
-        raise Refusal(f"There are no rows below the header, row {table.header_row}.")
-    first = str(next(cell for cell in table.cells.iloc[-1] if cell != ""))
-    if SUMMARY.fullmatch(spelling(first)) and (table.cells == first).to_numpy().sum() == 1:
+    if last := max((place + 1 for place in (0, 1) if describes(place)), default=0):
+        rows = " and ".join(map(str, top.index[:last]))
+        start = f"Rows {rows} seem" if last > 1 else f"Row {rows} seems"
         raise Refusal(
-            f"Row {table.cells.index[-1]} starts with {first!r}, so it looks like a summary. "
-            "Delete it or, if it is a sample, move it up."
+            f"{start} to describe the columns, with their types or units. "
+            "Delete every row between the header and the first sample."
         )
 
 

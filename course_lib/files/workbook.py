@@ -8,8 +8,19 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
-from course_lib.files.choices import Question
-from course_lib.files.table import HEAD_ROWS, Row, Table, cells_below, find_header, heading, hits
+import pandas as pd
+
+from course_lib.files.choices import OpenChoice
+from course_lib.files.table import (
+    HEAD_ROWS,
+    Row,
+    Table,
+    find_header,
+    heading,
+    hits,
+    named_cells,
+    refuse_cells,
+)
 from course_lib.files.text_file import refuse_size
 from course_lib.metrics.labels import listing
 from course_lib.progress import progress
@@ -33,7 +44,7 @@ def workbook_table(data: bytes, hints: Iterable[str] = (), sheet: str | None = N
         headers = {name: find_header(head, keys) for name, head in heads.items() if head}
         chosen = _choose(headers, keys, sheet)
         lines = progress(_lines(book[chosen]), "Reading rows", total=sizes[chosen])
-        cells = cells_below(headers[chosen], _rows(lines))
+        cells = _cells_below(headers[chosen], _rows(lines))
     except (zipfile.BadZipFile, zlib.error, KeyError, OSError, RuntimeError, SyntaxError):
         raise Refusal("This is not a whole xlsx workbook. Save it again as .xlsx.") from None
     return Table(cells, headers[chosen][0], sheet=chosen, sheets=list(headers))
@@ -46,13 +57,21 @@ def _choose(headers: dict[str, Row], keys: set[str], sheet: str | None) -> str:
     best = [name for name in fit if fit[name] == max(fit.values())]
     chosen = best if sheet is None else [name for name in fit if heading(name) == heading(sheet)]
     if len(chosen) != 1:
-        raise Question(
+        raise OpenChoice(
             f"The workbook has tables on the sheets {listing(list(fit))}, so choose the Sheet "
             f"(in code, sheet={best[0]!r}).",
             "sheet",
             list(fit),
         )
     return chosen[0]
+
+
+def _cells_below(header: Row, rows: Iterable[Row]) -> pd.DataFrame:
+    below = {number: cells for number, cells in rows if number > header[0]}
+    width = max(map(len, [header[1], *below.values()]))
+    refuse_cells(width * len(below))
+    filled = [[*cells, *[""] * (width - len(cells))] for cells in below.values()]
+    return named_cells(header, pd.DataFrame(filled, list(below), range(width), dtype=object))
 
 
 def _lines(page: Any) -> Iterator[Any]:

@@ -22,7 +22,7 @@ MOST_RESAMPLED_CLASSES = 40
 MOST_RESAMPLED_CELLS = 10_000
 
 
-class Score(NamedTuple):
+class Estimate(NamedTuple):
     value: float
     baseline: float  # the best that a constant answer scores, or chance for a clustering
     interval: Interval | None
@@ -33,7 +33,7 @@ class Evaluation:
     task: str  # "binary", "multi-class" or "clustering"
     data: pd.DataFrame  # the columns "actual" and "predicted"
     table: Any  # a Confusion of samples or of pairs, or a MulticlassConfusion
-    scores: dict[str, Score]
+    scores: dict[str, Estimate]
     mistakes: pd.DataFrame
     positive: Any = None
     threshold: float | None = None  # where the predictions are scores
@@ -55,7 +55,12 @@ class Evaluation:
         return table
 
 
-def binary(data: pd.DataFrame, positive: Any, threshold: float | None = None) -> Evaluation:
+def binary(
+    data: pd.DataFrame,
+    positive: Any,
+    threshold: float | None = None,
+    patients: pd.Series | None = None,
+) -> Evaluation:
     """`positive` against every other class. With a threshold, the predictions are scores."""
     classes = _class_names(data, positive)
     is_positive = (data.actual == positive).to_numpy()
@@ -66,10 +71,10 @@ def binary(data: pd.DataFrame, positive: Any, threshold: float | None = None) ->
     table = count(is_positive, called, classes)
     always, never = (count(is_positive, np.full_like(called, each), classes) for each in (1, 0))
     scores = {
-        metric.replace("_", " "): Score(
+        metric.replace("_", " "): Estimate(
             table.score(metric),
             float(np.fmax(always.score(metric), never.score(metric))),
-            intervals.of_table(table, metric),
+            intervals.of_table(table, metric) if patients is None else None,
         )
         for metric in METRICS
     }
@@ -81,14 +86,14 @@ def binary(data: pd.DataFrame, positive: Any, threshold: float | None = None) ->
     return Evaluation("binary", data, table, scores, mistakes, positive, threshold)
 
 
-def auc(data: pd.DataFrame, positive: Any) -> Score:
+def auc(data: pd.DataFrame, positive: Any, patients: pd.Series | None = None) -> Estimate:
     """Kept apart from `binary`, as it is the same at every threshold."""
     columns = (data.actual == positive).to_numpy(), data.predicted.astype(float).to_numpy()
     curve = roc(*columns)
     interval = intervals.of_auc(curve)
     if len(curve.thresholds) <= MOST_RESAMPLED_CELLS:
         interval = intervals.covering(bootstrap(*columns, "auc"), interval)
-    return Score(curve.auc, 0.5, interval)
+    return Estimate(curve.auc, 0.5, interval if patients is None else None)
 
 
 def calibrated(data: pd.DataFrame, positive: Any) -> Calibration:
@@ -101,7 +106,9 @@ def _class_names(data: pd.DataFrame, positive: Any) -> tuple[str, str]:
     return str(positive), str(others[0]) if len(others) == 1 else "the rest"
 
 
-def multiclass(data: pd.DataFrame) -> Evaluation:
+def multiclass(
+    data: pd.DataFrame, probabilities: pd.DataFrame | None = None, patients: pd.Series | None = None
+) -> Evaluation:
     labels, columns = _coded(data)
     table = replace(multiclass_confusion(*columns), labels=labels)
     classes = [table.one_vs_rest(label) for label in labels]
@@ -115,18 +122,23 @@ def multiclass(data: pd.DataFrame) -> Evaluation:
         added = intervals.of_mean("macro f1", [intervals.of_table(each, "f1") for each in classes])
         found["macro f1"] = intervals.covering(bootstrap(*columns, "macro f1"), added)
     baseline = table.baseline_table
-    scores = {name: Score(table.score(name), baseline.score(name), found[name]) for name in found}
+    scores = {
+        name: Estimate(
+            table.score(name), baseline.score(name), found[name] if patients is None else None
+        )
+        for name in found
+    }
     return Evaluation("multi-class", data, table, scores, data[data.actual != data.predicted])
 
 
-def clustering(data: pd.DataFrame) -> Evaluation:
+def clustering(data: pd.DataFrame, patients: pd.Series | None = None) -> Evaluation:
     """No one sample is wrong in a clustering. Those outside their cluster's majority stand in."""
     _, columns = _coded(data)
     pairs: Confusion = pair_confusion(*columns)
     overlaps = data.groupby(["predicted", "actual"]).size()
-    quick = len(overlaps) <= MOST_RESAMPLED_CELLS
+    quick = patients is None and len(overlaps) <= MOST_RESAMPLED_CELLS
     scores = {
-        name: Score(value, chance, bootstrap(*columns, name) if quick else None)
+        name: Estimate(value, chance, bootstrap(*columns, name) if quick else None)
         for name, value, chance in [
             ("rand", pairs.accuracy, chance_rand(pairs)),
             ("adjusted rand", adjusted_rand(pairs), 0.0),

@@ -11,9 +11,10 @@ from scipy.linalg import eigh
 from scipy.spatial.distance import squareform
 
 from course_lib.metrics.labels import Labels
+from course_lib.models.distance import distances
 from course_lib.models.features import Features, Samples, samples
 from course_lib.models.folds import deal_folds
-from course_lib.models.knn import KNN, distances, vote
+from course_lib.models.knn import KNN, vote
 from course_lib.models.scaling import fit_scale
 from course_lib.refusal import Refusal
 

@@ -1,7 +1,6 @@
 """Lesson 10's panel: its pages, its uploads and its report."""
 
 import random
-from datetime import datetime
 from itertools import dropwhile
 
 import numpy as np
@@ -80,11 +79,15 @@ def test_users_text_stays_text(tmp_path, task):
     assert_the_code_agrees(panel, report.pre.text)
 
 
-def test_a_program_can_upload_as_it_could_with_the_release():
-    panel, content = opened([1, 0], [1, 0]), memoryview(b"actual,predicted\n1,1\n0,1\n")
-    file = {"name": "run.csv", "type": "", "size": len(content), "content": content}
-    panel.upload.value = (file | {"last_modified": datetime.now()},)
-    assert panel.result.table.accuracy == 0.5
+def test_a_report_has_no_sample_names_unless_asked_and_never_the_folder(tmp_path):
+    (folder := tmp_path / "Dr Private").mkdir()
+    panel = opened([1, 0], [1, 1], folder / "run.csv", name_of_patient=["Ada Li", "Bo Wu"])
+    panel.save.click()
+    panel.set({"names": True})
+    panel.save.click()
+    plain, named = ((tmp_path / f"run_report{n}.html").read_text("utf-8") for n in ("", "_2"))
+    assert "Bo Wu" not in plain and "Bo Wu" in named
+    assert "Dr Private" not in plain + named
 
 
 def test_a_report_never_replaces_a_file_and_stays_in_the_folder(tmp_path):
@@ -117,7 +120,7 @@ def test_a_report_that_cannot_be_written_says_so(monkeypatch):
         (b"left,right\nA,A\nB,A\n", "Choose the column"),
         (b"actual,predicted\n" + b"".join(b"s%d,A\n" % n for n in range(2001)), "limit is 2,000"),
     ],
-    ids=["empty", "picture", "gap", "unnamed", "names"],
+    ids=["empty", "picture", "missing", "unnamed", "names"],
 )
 def test_a_bad_upload_gets_a_sentence_and_the_next_one_works(content, sentence):
     panel = opened([1, 0], [1, 1])
@@ -180,7 +183,7 @@ def test_calibration_and_groups_are_in_the_panel_and_the_report(tmp_path):
 
 def test_other_scores_are_not_taken_for_probabilities():
     panel = opened([1, 0, 1], [2.5, -1.5, 0.5])
-    panel.set({"page": "Calibration"})
+    panel.set({"scale": "other", "page": "Calibration"})
     assert panel.result.calibration is None and "needs probabilities" in text_of(panel)
 
 

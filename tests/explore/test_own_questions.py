@@ -2,8 +2,11 @@
 
 import io
 
+import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import logit
+from sklearn import metrics
 
 import course_lib as cl
 from tests.explore.own_files import (
@@ -91,9 +94,110 @@ def test_with_no_evidence_of_whose_score_it_is_it_asks(header, row, low, high):
     assert written(text, predicted=column, positive=str(high)).result.scores["auc"].value == 1
 
 
-def test_the_class_that_scores_better_is_never_picked():
-    panel = written(perfect("actual,score", "{y},{q}", 0, 1))
-    assert panel.result.scores["auc"].value == 0 and "the other class" in text_of(panel)
+def test_a_score_that_runs_backwards_is_asked_about_and_never_reversed_unasked():
+    text = perfect("actual,score", "{y},{q}", 0, 1)
+    for answers in ({}, {"positive": 1}):
+        asks(panel := written(text, **answers), "score_of")
+    for owner, auc in [(0, 1), (1, 0)]:
+        panel.controls["score_of"].value = owner
+        assert (panel.result.positive, panel.result.scores["auc"].value) == (1, auc)
+        assert_the_code_agrees(panel)
+    assert written(text, positive=0).result.scores["auc"].value == 1
+
+
+def test_a_score_that_is_named_for_the_other_class_is_reversed():
+    panel = written(perfect("actual,prob_well", "{y},{q}", "well", "ill"), positive="ill")
+    assert panel.result.table.accuracy == 1 and "reversed" in text_of(panel)
+
+
+TRUTH, CALLED = [1, 1, 1, 0, 0, 0, 0, 1], [1, 1, 0, 0, 0, 1, 0, 1]
+OF_ONE = [0.9, 0.95, 0.45, 0.2, 0.15, 0.6, 0.3, 0.88]
+
+
+@pytest.mark.parametrize("whole", [1, 100])
+@pytest.mark.parametrize(
+    "header", ["truth,prediction_label,prediction_score", "Relapse,Label,Score"]
+)
+def test_the_probability_of_the_predicted_class_is_asked_about(header, whole):
+    actual, called, score = header.split(",")
+    rows = [
+        f"{y},{label},{max(p, 1 - p) * whole:g}"
+        for y, label, p in zip(TRUTH, CALLED, OF_ONE, strict=True)
+    ]
+    panel = written(" / ".join([header, *rows]), predicted=score)
+    if called == "Label":
+        asks(panel, "actual")
+        panel.controls["actual"].value = actual
+    asks(panel, "score_of")
+    panel.controls["score_of"].value = called
+    assert panel.result.table.accuracy == metrics.accuracy_score(TRUTH, CALLED)
+    assert panel.result.scores["auc"].value == pytest.approx(metrics.roc_auc_score(TRUTH, OF_ONE))
+    assert panel.result.calibration.brier == pytest.approx(metrics.brier_score_loss(TRUTH, OF_ONE))
+    assert_the_code_agrees(panel)
+    with pytest.raises(cl.Refusal, match=f"score_of='{called}'"):
+        cl.read_predictions("results.csv", actual, score)
+
+
+@pytest.mark.parametrize(
+    ("scale", "written_as", "threshold"),
+    [("percent", lambda p: 100 * p, 50), ("log-odds", logit, 0)],
+)
+def test_scores_outside_zero_to_one_are_asked_about(scale, written_as, threshold):
+    rows = [f"{y},{written_as(p)}" for y, p in zip(TRUTH, OF_ONE, strict=True)]
+    asks(panel := written(text := " / ".join(["actual,score", *rows])), "scale")
+    panel.controls["scale"].value = scale
+    assert (panel.result.threshold, panel.result.table.accuracy) == (threshold, 0.75)
+    assert panel.result.calibration.brier == pytest.approx(metrics.brier_score_loss(TRUTH, OF_ONE))
+    assert written(text, threshold=threshold).result.table.accuracy == 0.75
+
+
+@pytest.mark.parametrize("names", [True, False], ids=["named samples", "unnamed samples"])
+def test_each_sample_under_several_settings_is_asked_about(names):
+    runs = [
+        pd.DataFrame({"obs": TRUTH, "pred": called, "row": range(8), "k": k, "weights": weights})
+        for k, called in [(1, CALLED), (5, TRUTH)]
+        for weights in ("equal", "near")
+    ]
+    table = pd.concat(runs)
+    table = table.sample(frac=1, random_state=0) if names else table.drop(columns="row")
+    asks(panel := written(text := table.to_csv(index=False)), "subset")
+    for k, accuracy in [("1", 0.75), ("5", 1)]:
+        panel.controls["subset"].value = (("k", k), ("weights", "near"))
+        assert (len(panel.result.data), panel.result.table.accuracy) == (8, accuracy)
+        assert_the_code_agrees(panel)
+    asks(written(text, subset={"k": 5}), "subset")
+    assert len(written(text, subset={}, patient=False).result.data) == 32
+    with pytest.raises(cl.Refusal, match="once for each value of 'k', 'weights'"):
+        cl.read_predictions("results.csv", "obs", "pred")
+
+
+def test_rows_that_repeat_like_a_patients_are_asked_about():
+    chance, case = np.random.RandomState(0), np.arange(1000) // 50
+    actual, is_right = chance.randint(2, size=1000), chance.rand(1000) < chance.beta(4, 1, 20)[case]
+    table = pd.DataFrame({"actual": actual, "predicted": np.where(is_right, actual, 1 - actual)})
+    table = table.assign(sex=case % 2, fold=np.arange(1000) % 5)
+    assert written(table.to_csv(index=False)).result.table.accuracy == is_right.mean()
+    asks(panel := written(table.assign(slide=case).to_csv(index=False)), "patient")
+    assert "value of 'slide', as" in text_of(panel)
+    for answer in (False, "slide"):
+        panel.controls["patient"].value = answer
+        assert panel.result.table.accuracy == is_right.mean()
+
+
+def test_a_column_of_class_names_comes_before_a_column_of_clusters():
+    rows = "B,0,B,0.9 / T,1,T,0.7 / NK,2,T,0.6 / NK,2,NK,0.8"
+    assert written(f"actual,clusters,predicted.id,score / {rows}").result.table.accuracy == 0.75
+    asks(written(f"actual,clusters,SingleR,weight / {rows}"), "predicted")
+
+
+def test_with_only_a_probability_for_each_class_the_largest_is_the_prediction():
+    text = "truth,A,B,C / A,.7,.2,.1 / B,.1,.8,.1 / C,.2,.2,.6 / C,.5,.2,.3"
+    for answers in ({}, {"predicted": ["c", "b", "a"]}):
+        panel = written(text, **answers)
+        assert panel.result.data.predicted.tolist() == list("ABCA")
+        assert_the_code_agrees(panel)
+    with pytest.raises(cl.Refusal, match="one column for each class"):
+        written(text, predicted=["A", "B"])
 
 
 @pytest.mark.parametrize(
@@ -143,13 +247,7 @@ def test_a_trees_probabilities_are_not_labels():
 @pytest.mark.parametrize(
     ("rows", "task", "positive", "accuracy", "words"),
     [
-        (
-            "0,0 / 0,0 / 0,0 / 1,1 / 1,1 / 1,-1 / 0,0",
-            "multi-class",
-            None,
-            6 / 7,
-            "-1 (first in row 7",
-        ),
+        ("a,a / b,b / c,c / c,d", "multi-class", None, 3 / 4, "No row belongs to 'd'"),
         ("0,True / 0,True / 1,False / 1,False", "binary", "1", 0, "True = 1"),
         ("Yes,1 / No,0 / No,1", "binary", "Yes", 2 / 3, "1 = Yes"),
         ("1,1 / -1,0 / -1,1", "binary", 1, 2 / 3, "0 = -1"),
@@ -171,7 +269,7 @@ def test_labels_that_give_evidence_open_at_once(rows, task, positive, accuracy, 
     assert_the_code_agrees(panel)
 
 
-R_GAPS = '"a","a" / "a","a" / "b","b" / "b",NA / NA,NA'
+R_MISSING = '"a","a" / "a","a" / "b","b" / "b",NA / NA,NA'
 GENOTYPES = "AA,AA / Aa,aa / aa,aa / Aa,Aa / AA,Aa"
 CODED = "benign,1 / benign,1 / malignant,0 / malignant,0"
 
@@ -179,8 +277,8 @@ CODED = "benign,1 / benign,1 / malignant,0 / malignant,0"
 @pytest.mark.parametrize(
     ("rows", "question", "answer", "accuracy"),
     [
-        (R_GAPS, "gaps", "drop", 1),
-        (R_GAPS, "gaps", "keep", 4 / 5),
+        (R_MISSING, "gaps", "drop", 1),
+        (R_MISSING, "gaps", "keep", 4 / 5),
         ("1,1.0 / 0, / 0,1.0", "gaps", "drop", 1 / 2),
         ("1,.75 / 0,. / .,.1 / 0,.25", "gaps", "drop", 1),
         (GENOTYPES, "letter_case", "keep", 3 / 5),
@@ -192,8 +290,10 @@ CODED = "benign,1 / benign,1 / malignant,0 / malignant,0"
         ("tumor,tumour / normal,normal", "matching", {"tumour": "tumor"}, 1),
         ("a,0 / b,1 / c,2 / d,3 / e,3", "task", "clustering", 9 / 10),
         (CODED, "task", "clustering", 1),
-        ("No,2 / Yes,10 / No,7 / Yes,5", "task", "binary", 1 / 2),
-        ("0,0 / 0,0 / 0,0 / 1,1 / 1,2", "task", "binary", 1),
+        ("0,0 / 0,0 / 0,0 / 1,1 / 1,2", "task", "multi-class", 4 / 5),
+        ("0,0 / 0,0 / 1,1 / 1,-1", "gaps", "drop", 1),
+        ("0,0 / 0,0 / 1,1 / 1,-1", "gaps", "keep", 3 / 4),
+        ("liver,liver / lung,lung / skin,skin / liver,livre", "matching", {"livre": "liver"}, 1),
     ],
 )
 def test_code_or_a_control_answers_each_question(rows, question, answer, accuracy):
@@ -203,18 +303,17 @@ def test_code_or_a_control_answers_each_question(rows, question, answer, accurac
     answered = written(text, **{question: answer})
     assert answered.result.table.accuracy == pytest.approx(accuracy)
     assert_the_code_agrees(answered)
-    if answer != {"tumour": "tumor"}:  # the menu has only whole matchings
-        panel.controls[question].value = answered.values[question]
-        assert panel.result.table.accuracy == pytest.approx(accuracy)
+    panel.controls[question].value = answered.values[question]
+    assert panel.result.table.accuracy == pytest.approx(accuracy)
 
 
 def test_rows_that_are_left_out_are_named():
-    panel = written(f"actual,predicted / {R_GAPS}", gaps="drop")
-    assert "2 rows with a gap are left out: rows 5, 6" in text_of(panel)
+    panel = written(f"actual,predicted / {R_MISSING}", gaps="drop")
+    assert "2 rows with a missing value are left out: rows 5, 6" in text_of(panel)
 
 
 def test_an_answer_waits_for_its_question():
-    panel = written(f"actual,predicted / {R_GAPS}", positive="b", threshold=0.2)
+    panel = written(f"actual,predicted / {R_MISSING}", positive="b", threshold=0.2)
     for _ in range(2):
         asks(panel, "gaps")
         panel.controls["gaps"].value = "drop"
@@ -232,6 +331,9 @@ def test_an_answer_waits_for_its_question():
         {"actual": "truth"},
         {"group": "actual"},
         {"threshold": "high"},
+        {"subset": {"actual": 7}},
+        {"score_of": 7},
+        {"patient": "name"},
         {"matching": [0, 1]},
         {"matching": {7: 1}},
     ],
@@ -249,7 +351,9 @@ def test_the_class_and_the_threshold_stay_while_models_are_compared():
         panel.controls["predicted"].value = column
         assert (panel.result.positive, panel.result.threshold) == ("dog", threshold)
     panel.controls["predicted"].value = "logit"
-    assert panel.result.threshold > 10 and "the middle score" in text_of(panel)
+    asks(panel, "scale")
+    panel.controls["scale"].value = "other"
+    assert panel.result.threshold > 10
 
 
 def test_an_uploaded_workbook_gets_a_menu_of_sheets():

@@ -171,10 +171,10 @@ def test_two_sheets_of_a_workbook(tmp_path):
         cl.read_expression(path, path, sheet="genes")
 
 
-@pytest.mark.parametrize("gap", ["", "NA", "null", "NaN", "#N/A", "?"])
-def test_a_gap_costs_no_sample(read, gap):
+@pytest.mark.parametrize("blank", ["", "NA", "null", "NaN", "#N/A", "?"])
+def test_a_missing_value_costs_no_sample(read, blank):
     holed = X.mask(np.eye(8, 5, dtype=bool))
-    study = read(holed.T.to_csv(na_rep=gap))
+    study = read(holed.T.to_csv(na_rep=blank))
     assert study.X.equals(holed)
     assert "5 of the 40 values are missing" in repr(study)
 
@@ -203,13 +203,69 @@ def test_a_header_with_several_blank_names_is_still_the_header(read):
 def test_the_patient_column(read):
     labels = Y.to_frame().assign(**{"Patient ID": list("aabbccdd")})[::-1].to_csv()
     assert read(labels=labels, group="patient_id").groups.tolist() == list("aabbccdd")
-    assert "group='Patient ID'" in repr(read(labels=labels, label="diagnosis"))
     with pytest.raises(cl.Refusal, match=r"label=.*'diagnosis', 'Patient ID'"):
         read(labels=labels)
 
 
-def test_a_copy_of_the_labels_among_the_genes_is_pointed_out(read):
-    assert "copy the labels" in read(X.assign(target=[1, 0] * 4).to_csv()).notes[-1]
+def noise(samples, genes=50):
+    random = np.random.RandomState(0)
+    return pd.DataFrame(random.rand(samples, genes)).add_prefix("S", axis=0).add_prefix("G")
+
+
+@pytest.mark.parametrize(
+    ("patients", "each", "classes"),
+    [(24, 5, lambda n: n // 5 % 2), (4, 30, lambda n: n // 60), (12, 2, lambda n: n % 2)],
+    ids=["five samples each", "four mice", "pairs of tumour and normal"],
+)
+def test_repeats_show_a_patient_whatever_the_column_is_called(read, patients, each, classes):
+    matrix, n = noise(patients * each), np.arange(patients * each)
+    about = {"type": classes(n), "orig.ident": n // each, "sex": n % 3 == 0}
+    files = matrix.to_csv(), pd.DataFrame(about, matrix.index)[::-1].to_csv()
+    with pytest.raises(cl.Refusal, match=r"value of 'orig.ident', as .* group=False"):
+        read(*files, label="type")
+    assert read(*files, label="type", group=False).groups is None
+    assert read(*files, label="type", group="orig.ident").groups.tolist() == list(n // each)
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "counts"),
+    [
+        ("Age at onset", np.arange(24) + 40, True),
+        ("T", np.arange(24) % 4, False),
+        ("tumour_size", np.arange(24) / 7, False),
+        ("Y", np.arange(24) % 2, True),
+    ],
+    ids=["by its name", "whole numbers", "in lower case", "a copy of the labels"],
+)
+def test_a_column_unlike_the_genes_is_asked_about(read, name, values, counts):
+    genes = (noise(24) * 100).round() if counts else noise(24)
+    labels = pd.Series(["a", "b"] * 12, genes.index, name="type").to_csv()
+    matrix = genes.assign(**{name: values}).to_csv()
+    with pytest.raises(cl.Refusal, match=rf"not_genes=\['{name}'\]"):
+        read(matrix, labels)
+    assert read(matrix, labels, not_genes=[name]).X.columns.equals(genes.columns)
+    assert name in read(matrix, labels, not_genes=[]).X
+
+
+def test_a_low_count_that_follows_the_labels_by_chance_is_a_gene(read):
+    study = read("gene,a,b,c,d\nG1,9,14,30,41\nG2,0,0,1,1", "id,type\na,x\nb,x\nc,y\nd,y")
+    assert study.X.shape == (4, 2) and len(study.notes) == 1
+
+
+def test_a_tag_that_geo_gives_twice_has_two_columns(read):
+    def line(field, cells):
+        return "\t".join([f"!Sample_characteristics_{field}", *cells]) + "\n"
+
+    series = gzip.decompress(MATRICES["GEO"][0]).decode()
+    added = line("ch2", ["disease state: pool"] * 8) + line("ch1", ['"patient: a\rb"'] * 8)
+    added += line("ch1", Y) + line("ch1", ["fresh"] * 8)
+    series = series.replace("!Sample_protocol", added + "!Sample_protocol", 1)
+    with pytest.raises(cl.Refusal, match=r"'disease state \(ch1\)', 'disease state \(ch2\)'"):
+        read(series, series, label="disease state")
+    for label in ("disease state (ch1)", "characteristics_ch1 (ch1)"):
+        study = read(series, series, label=label, group="patient (ch1)")
+        assert_whole(study)
+        assert study.groups.nunique() == 4
 
 
 def test_three_decimals_are_not_thousands(read):
@@ -225,6 +281,8 @@ def test_three_decimals_are_not_thousands(read):
         ({"matrix": (X * 100).map("{:,.0f}".format).to_csv()}, "a decimal or a thousand"),
         ({"matrix": X.map(lambda _: "up").to_csv()}, "no numbers"),
         ({"matrix": "gene,S1,S2\n"}, "two or more rows"),
+        ({"matrix": geo("ID_REF\tS1\tS2\n")}, "counts are in a supplementary file"),
+        ({"not_genes": ["age"]}, "the matrix does not have"),
         ({"labels": LABELS + "S1,normal\n"}, "disagree about 'S1'"),
         ({"labels": LABELS.replace("normal", "tumour")}, "two or more classes"),
         ({"label": "stage"}, "no column 'stage'"),

@@ -1,7 +1,5 @@
 import gzip
 import io
-import random
-import warnings
 import zipfile
 
 import numpy as np
@@ -10,7 +8,7 @@ import pandas as pd
 import pytest
 
 import course_lib as cl
-from course_lib.files import delimited, text_file, two_columns
+from course_lib.files import delimited, text_file
 from course_lib.files import workbook as workbooks
 from course_lib.files.table_file import parse_table
 
@@ -142,18 +140,51 @@ def test_spellings_of_one_label_are_joined_with_a_note(read, other):
         assert read(f"{HEAD}{other},{other}" + "\nBénin A,Bénin A" * 2) == [["Bénin A"] * 2] * 3
 
 
+@pytest.mark.parametrize(("one", "other"), [("01", "1"), ("1.10", "1.1"), ("Yes", "Yes.")])
+def test_a_label_that_each_column_spells_in_its_own_way_is_one_label(read, one, other):
+    with pytest.warns(UserWarning, match="were joined"):
+        assert read(f"{HEAD}{one},{other}\n2,2") == [[one, one], ["2", "2"]]
+
+
 @pytest.mark.parametrize(
-    ("body", "note"),
+    ("body", "question", "answer"),
     [
-        ("01,1\n02,2", "'01' and '1' count as two labels"),
-        ("Yes,Yes.\nNo,No", "'Yes' and 'Yes.' count as two labels"),
-        ("1,1\n0,x\n0,0", r"'predicted' holds numbers, but also 'x' \(first in row 3\)"),
-        ("null,nan\nN/A,None", r"'null' \(first in row 2\) counts as a class"),
+        ("01,1\n1,01", "Are '01', '1' one label or several", {"letter_case": "keep"}),
+        ("1,1\n0,x\n0,0", r"Is 'x' \(first in row 3\) a missing value", {"gaps": "keep"}),
+        ("a,NA\nNA,b", r"Is 'NA' \(first in row 3\) a missing value", {"gaps": "keep"}),
     ],
 )
-def test_doubtful_labels_stay_as_written_with_a_note(read, body, note):
-    with pytest.warns(UserWarning, match=note):
-        assert read(HEAD + body) == [line.split(",") for line in body.splitlines()]
+def test_a_doubtful_label_is_asked_about(read, body, question, answer):
+    with pytest.raises(cl.Refusal, match=question):
+        read(HEAD + body)
+    assert read(HEAD + body, **answer) == [line.split(",") for line in body.splitlines()]
+
+
+def test_a_rounding_error_does_not_take_a_probability_past_one(read):
+    assert read(HEAD + "1,1.0000000000000002\n0,-1e-17\n0,0.5") == [[1, 1], [0, 0], [0, 0.5]]
+
+
+def test_a_star_before_a_probability_is_passed_over(read):
+    assert read(HEAD + "a,*0.75\nb,0.25") == [["a", 0.75], ["b", 0.25]]
+
+
+def test_an_exact_copy_of_a_column_is_passed_over(read):
+    assert read("actual,predicted,age,Predicted\na,b,40,b") == [["a", "b"]]
+
+
+def test_rows_keep_their_numbers_below_cells_of_several_lines(read):
+    with pytest.raises(cl.Refusal, match="In row 7, the column 'predicted' is empty"):
+        read(
+            '"the\nnote",' + HEAD + '"one\ntwo\nthree",a,a\nx,b,b\ny,b,\n'.replace("x,b,b\n", "\n")
+        )
+
+
+@pytest.mark.parametrize("extra", [",x", ",,,,x"])
+def test_a_long_row_far_down_is_named_unless_its_extra_cells_are_empty(read, extra):
+    start = HEAD + "a,b\n" * 200
+    assert len(read(start + "a,b,,,,\n")) == 201
+    with pytest.raises(cl.Refusal, match=f"Row 202 has {2 + extra.count(',')} cells"):
+        read(f"{start}a,b{extra}\n")
 
 
 @pytest.mark.parametrize(
@@ -174,6 +205,8 @@ def test_doubtful_labels_stay_as_written_with_a_note(read, body, note):
         (HEAD + "1,0.5\n0,1e999", "row 3.*too large"),
         (HEAD + 'a,a\nb,"b\nc,c\nd,d', "Row 3 runs on"),
         (HEAD + 'a,"a\nb,b\nc,"c"\nd,d', "Row 2 runs on"),
+        (HEAD + "a b,a b\nclass,meta\na,a\nb,a", "Rows 2 and 3 seem to describe the columns"),
+        ("age," + HEAD + "years,type,type\n4,a,a\n5,a,b\n6,b,b", "Row 2 seems to describe"),
         ("truth guess\na a\nb b", "only one column.*spaces"),
         (HEAD + "AA,AA\nAa,aa", "Are 'AA', 'Aa' one label or several"),
         ("id," + HEAD + "1,1,0\n2,1,1\nTotal,2,1", "Row 4 starts with 'Total'"),
@@ -218,14 +251,23 @@ def test_a_gzipped_file(read):
 def test_a_note_of_several_lines_is_one_cell(read):
     text = 'id,actual,predicted,note\n1,a,a,"first line\n2, 3, 4, 5" \n2,b,a,\n'
     assert read(text) == [["a", "a"], ["b", "a"]]
-    with pytest.warns(UserWarning, match="Rows 2 to 3 were read as one"):
-        assert read('id,actual,predicted,note\n1,a,a,"\n2,b,b,"\n') == [["a", "a"]]
 
 
-@pytest.mark.parametrize("gap", ["NA", "", " ", ".", ".a", "nan", "#NULL!", "#N/A", "<NA>", "None"])
-def test_gaps_are_left_out_on_request(read, gap):
-    with pytest.warns(UserWarning, match="2 rows with a gap are left out: rows 3, 4"):
-        rows = read(f"{HEAD}1,.5\n0,{gap}\n{gap},.25\n0,.1", gaps="drop")
+@pytest.mark.parametrize("separator", [",", ", ", "\t"])
+@pytest.mark.parametrize("column", range(3))
+def test_two_stray_quotation_marks_swallow_no_rows(read, separator, column):
+    rows = [["id", "actual", "predicted"], *([f"S{n}", "a", "b"] for n in range(22))]
+    rows[1][column], rows[12][column] = '"' + rows[1][column], rows[12][column] + '"'
+    with pytest.raises(cl.Refusal, match="Row 2 runs on"):
+        read("\n".join(map(separator.join, rows)))
+
+
+@pytest.mark.parametrize(
+    "blank", ["NA", "", " ", ".", ".a", "nan", "#NULL!", "#N/A", "<NA>", "None"]
+)
+def test_missing_values_are_left_out_on_request(read, blank):
+    with pytest.warns(UserWarning, match="2 rows with a missing value are left out: rows 3, 4"):
+        rows = read(f"{HEAD}1,.5\n0,{blank}\n{blank},.25\n0,.1", gaps="drop")
     assert rows == [[1, 0.5], [0, 0.1]]
 
 
@@ -236,43 +278,23 @@ def test_doubts_are_settled_in_code(read):
         assert read(HEAD + "m,M\nM,M", letter_case="ignore") == [["m", "m"]] * 2
 
 
-ODD_ROWS = [
-    *["", ";;", " ; ;", "7;;", "7;a;", "7;;1", "7; a ;1", "7;A;0", "7;NA;1", "7;a;NA", "7;a;inf"],
-    *["7;a;1;", "7;a;1;2", '"7\n8";a;1', '7;"a;1', '7;"a";"1"', "7;a;25%", "7;a;1.250", "7;a;0,5"],
-    *["id;actual;predicted", "Total;a;3", "7;0.5;0.5", "7;a;True", "7;a;1e999", "7;a", "é;é;1"],
-]
-
-
-@pytest.mark.parametrize("values", [["a", "b"], ["0", "1"], ["0.5", "1e-05", ".1"], ["0,5", "2"]])
-def test_the_quick_way_agrees_with_reading_in_full(read, monkeypatch, values):
-    def outcome(text, short):
-        monkeypatch.setattr(two_columns, "SHORT", short)
-        with warnings.catch_warnings(record=True, action="always") as notes:
-            try:
-                return repr(read(text)), [str(note.message) for note in notes]
-            except cl.Refusal as refusal:
-                return str(refusal)
-
-    chance = random.Random(0)
-    for odd in ODD_ROWS:
-        for place in (0, 2, 4):
-            rows = [f"{n};{chance.choice('ab')};{values[n % len(values)]}" for n in range(4)]
-            rows.insert(place, odd)
-            lines = ["Títle", "", "id;actual;predicted", *rows, *[""] * chance.randrange(3)]
-            text = chance.choice(["\n", "\r\n"]).join(lines)
-            assert outcome(text, 0) == outcome(text, 1000), text
-
-
 def test_a_long_label_far_down_is_read_whole(read):
     rows = read(HEAD + "a,b\n" * 200 + "type B cells,type B cell\n")
     assert rows[-1] == ["type B cells", "type B cell"]
 
 
-def test_the_quick_way_reads_every_digit(read, monkeypatch):
-    monkeypatch.delattr(delimited, "cells_below")
-    scores = (np.random.RandomState(0).rand(2000) ** 9).tolist()
+def test_every_digit_of_a_score_is_read(read):
+    scores = (np.random.RandomState(0).rand(12_000) ** 9).tolist()
     text = HEAD + "\n".join(f"1,{score!r}" for score in scores) + "\n,\n\n"
     assert read(text) == [[1, score] for score in scores]
+
+
+@pytest.mark.parametrize(
+    ("last", "fault"), [("", "is empty"), ("high", "not a number"), ("1e999", "too large")]
+)
+def test_a_bad_score_at_the_end_of_a_long_file_is_named(read, last, fault):
+    with pytest.raises(cl.Refusal, match=f"row 12002.*{fault}"):
+        read(HEAD + "1,0.5\n0,0.25\n" * 6000 + f"1,{last}")
 
 
 def test_a_wrong_call_is_named(read, tmp_path):
@@ -304,7 +326,7 @@ def test_of_two_likely_sheets_one_must_be_chosen(read):
             read(content, **options)
 
 
-def test_a_gap_in_a_workbook_is_named_by_its_row(read):
+def test_a_missing_value_in_a_workbook_is_named_by_its_row(read):
     with pytest.raises(ValueError, match="In row 4, the column 'predicted' is empty"):
         read(workbook(Run=[[], SHEET[0], ["a", "a"], ["b", None]]))
 
@@ -318,15 +340,15 @@ def test_a_million_rows(tmp_path):
 
 
 def test_past_a_limit_no_table_is_built(read, tmp_path, monkeypatch):
-    monkeypatch.delattr(delimited, "cells_below")
+    monkeypatch.delattr(delimited, "named_cells")
     with (path := tmp_path / "huge.csv").open("wb") as file:
         file.truncate(2 * text_file.MAX_BYTES)
     with pytest.raises(ValueError, match="200 MB, and the limit is 100 MB"):
         cl.read_predictions(path)
     with pytest.raises(ValueError, match="limit is 2,000,000"):
         read(HEAD + "1,0\n" * (delimited.MAX_ROWS + 1))
-    with pytest.raises(ValueError, match="limit of 30,000,000 cells"):
-        read(HEAD + ("1" + "," * 99 + "\n") * 300_001)
+    with pytest.raises(ValueError, match="limit of 40,000,000 cells"):
+        read(HEAD + ("1" + "," * 99 + "\n") * 400_001)
     monkeypatch.setattr(workbooks, "MAX_UNPACKED_BYTES", 1_000_000)
     with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/worksheets/sheet1.xml", " " * 2_000_000)

@@ -11,9 +11,11 @@ from course_lib.explore.kit.controls import slider, steps, switch
 from course_lib.explore.kit.handles import click
 from course_lib.explore.kit.panel import Panel, Scene, Values
 from course_lib.explore.kit.templating import macros, short
-from course_lib.metrics.labels import Coded, Labels, column, encode, line_up, listing
-from course_lib.metrics.multiclass import MulticlassConfusion, cross_table
+from course_lib.metrics.columns import CodedLabels, column, cross_table, encode, line_up
+from course_lib.metrics.labels import Labels, listing
+from course_lib.metrics.multiclass import MulticlassConfusion
 from course_lib.metrics.pairs import adjusted_rand, chance_rand, pairs_from_sizes
+from course_lib.models.by_hand import DISTANCES
 from course_lib.models.expression_pipeline import (
     GENES_KEPT,
     MOST_IN_TREE,
@@ -24,8 +26,8 @@ from course_lib.models.expression_pipeline import (
     samples_with_gaps,
     variable_genes,
 )
-from course_lib.models.features import Features, Samples, one_of
-from course_lib.models.knn import DISTANCES
+from course_lib.models.features import Features, Samples
+from course_lib.models.settings import one_of
 from course_lib.refusal import Refusal
 
 MIN_SAMPLES, MAX_GENES, MAX_GENES_OFFERED = 10, 70_000, 100
@@ -109,8 +111,10 @@ def project(
         choices = scaling, components, values["distance"]
         guess = pipeline.classify(*choices, values["k"])
         cluster = pipeline.cluster(*choices, values["clusters"])
-        table = MulticlassConfusion(truth.labels, cross_table(truth, Coded(truth.labels, guess)))
-        overlap = cross_table(truth, Coded(list(range(cluster.max())), cluster - 1))
+        table = MulticlassConfusion(
+            truth.labels, cross_table(truth, CodedLabels(truth.labels, guess))
+        )
+        overlap = cross_table(truth, CodedLabels(list(range(cluster.max())), cluster - 1))
         pairs = pairs_from_sizes(overlap, overlap.sum(axis=1), overlap.sum(axis=0))
         classified = [
             ("Accuracy", table.accuracy, table.baseline),

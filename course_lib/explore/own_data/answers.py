@@ -4,15 +4,18 @@ from collections.abc import Mapping
 from typing import Any
 
 from course_lib.explore.own_data.file import OwnFile, Reading
+from course_lib.files.choices import OpenChoice
 from course_lib.files.name_evidence import class_in
 
 Answers = dict[str, Any]  # by the control's name; None leaves the choice to the evidence
 
 # A move of one control opens these questions again.
+_ABOUT_PREDICTIONS = {"task", "matching", "score_of", "scale"}
 REOPENS = {
-    "sheet": {"task", "matching", "letter_case"},
-    "actual": {"task", "matching", "letter_case", "positive"},
-    "predicted": {"task", "matching"},
+    "sheet": _ABOUT_PREDICTIONS | {"letter_case", "subset", "patient"},
+    "actual": _ABOUT_PREDICTIONS | {"letter_case", "subset", "positive"},
+    "predicted": _ABOUT_PREDICTIONS,
+    "subset": {"score_of"},
     "gaps": {"task"},
     "letter_case": {"task"},
     "matching": {"task"},
@@ -24,26 +27,34 @@ def after_moves(file: OwnFile, before: Answers, changes: Mapping[str, Any]) -> A
     moved = {name for name, value in changes.items() if value != before.get(name)}
     choices, old = file.read(before)
     reopened = {name for each in moved for name in REOPENS.get(each, ()) if name in choices.made}
+    if moved - {"threshold", "page"}:  # these were not the user's answers, and may hold no longer
+        reopened |= {"patient", "score_of"} & choices.guessed.keys()
     answers = before | dict.fromkeys(reopened)
-    was_tied = isinstance(old, Reading) and old.meaning.tied
+    was_tied = isinstance(old, Reading) and old.is_tied
     if "positive" in moved and before.get("task") != "binary":
         answers["task"] = None
-    if "positive" in moved and was_tied:
-        answers["predicted"] = (
-            _column_of(changes["positive"], choices.options) or before["predicted"]
-        )
+    if (
+        "positive" in moved
+        and was_tied
+        and (name := _column_of(changes["positive"], choices.options))
+    ):
+        answers |= {"predicted": name, "score_of": None}
     if "predicted" in moved and isinstance(old, Reading):
         _, new = file.read(answers | dict(changes))
-        if (
-            was_tied
-            or old.meaning.task != "binary"
-            or (isinstance(new, Reading) and new.meaning.tied)
-        ):
+        if was_tied or old.meaning.task != "binary" or (isinstance(new, Reading) and new.is_tied):
             answers["positive"] = None
-    _, new = file.read(answers | dict(changes))
-    if moved & {"sheet", "predicted"} and isinstance(new, Reading):
-        answers["threshold"] = new.if_on_scale(answers.get("threshold"))
+    if "threshold" in moved and _asks(file, answers | dict(changes)) == "scale":
+        answers["scale"] = "other"  # it no longer matters what the scores are
+    if moved & {"sheet", "predicted", "scale"}:  # a threshold suits only scores on its own scale
+        after, _ = file.read(answers | dict(changes))
+        if "scale" in choices.made or "scale" in after.options:
+            answers["threshold"] = None
     return answers | dict(changes)
+
+
+def _asks(file: OwnFile, answers: Answers) -> str:
+    _, outcome = file.read(answers)
+    return outcome.name if isinstance(outcome, OpenChoice) else ""
 
 
 def _column_of(positive: Any, options: Mapping[str, Any]) -> str | None:

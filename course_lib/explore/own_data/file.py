@@ -8,25 +8,36 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from scipy.special import expit
 
-from course_lib.explore.own_data.python_code import Origin
-from course_lib.explore.own_data.view import Source
-from course_lib.files.cell_values import labels
-from course_lib.files.choices import Choices, Question, among
+from course_lib.explore.own_data.python_code import Origin, Source
+from course_lib.files.cell_values import labels, numbers
+from course_lib.files.choices import Choices, OpenChoice, among
+from course_lib.files.column_choice import ClassList, choose_columns
 from course_lib.files.interpretation import Interpretation, interpret
+from course_lib.files.predictions import tidied
+from course_lib.files.probabilities import label_columns, most_probable_name, read_probabilities
+from course_lib.files.table import HEAD_ROWS
 from course_lib.files.table_file import Table, parse_table
 from course_lib.metrics.calibration import Calibration
 from course_lib.models import evaluation
 from course_lib.refusal import Refusal
 
 MOST_GROUPS = 50  # a column with more values is not offered under "Group by"
-QUESTIONS = ("sheet", "actual", "predicted", "gaps", "letter_case", "matching", "task", "positive")
+QUESTIONS = (
+    *("sheet", "actual", "predicted", "subset", "gaps", "letter_case", "matching", "task"),
+    *("positive", "score_of", "scale", "patient"),
+)
+USUAL_THRESHOLDS = {"probability": 0.5, "percent": 50.0, "log-odds": 0.0}
 
 
 class OwnFile:
-    def __init__(self, content: bytes, origin: Origin, hints: list[str]) -> None:
-        self.content, self.origin, self._hints = content, origin, hints
+    """`hints` mark the header. `listed` are columns of class probabilities that code named."""
+
+    def __init__(self, content: bytes, origin: Origin, hints: list[str], listed: ClassList) -> None:
+        self.content, self.origin, self._hints, self._listed = content, origin, hints, listed
         self._tables: dict[str | None, Table] = {}
         self._read = lru_cache(maxsize=8)(self._read_afresh)
 
@@ -39,17 +50,26 @@ class OwnFile:
         given = {name: answer for name, answer in answers.items() if answer is not None}
         try:
             table = self.table(given.get("sheet"))
-        except Question:
+        except OpenChoice:
             if "sheet" in given:
                 raise
             return given
-        for role in given.keys() & {"actual", "predicted", "group"}:
-            given[role] = table.column(given[role]).name
+        for role in given.keys() & {"actual", "predicted", "versus", "group", "patient"}:
+            given[role] = given[role] is not False and table.column(given[role]).name
+        if self._listed:
+            self._listed = tuple(table.column(name).name for name in self._listed)
+            chosen = choose_columns(
+                table, Choices(given | {"predicted": self._listed[0]}), self._listed
+            )
+            given["predicted"] = most_probable_name([*chosen.class_columns.values()][-1])
         choices, reading = self.read(given)
-        if "positive" in given and "positive" in choices.options:
-            among(choices.options["positive"], given["positive"], "positive")
-        if "matching" in given and type(reading) is Refusal:
+        for name in given.keys() & choices.options.keys() & {"positive", "scale", "patient"}:
+            among(choices.options[name], given[name], name)
+        if given.keys() & {"matching", "subset"} and type(reading) is Refusal:
             raise reading
+        if "score_of" in given and "positive" in choices.options:
+            options = choices.options.get("score_of", choices.options["positive"])
+            among(options, given["score_of"], "score_of")
         if "group" in given and isinstance(reading, Reading):
             among(reading.group_columns, given["group"], "group")
         return given
@@ -57,7 +77,7 @@ class OwnFile:
     def table(self, sheet: str | None) -> Table:
         if sheet not in self._tables:
             encoding = self.origin.encoding
-            table = parse_table(self.content, self._hints, sheet=sheet, encoding=encoding)
+            table = tidied(parse_table(self.content, self._hints, sheet=sheet, encoding=encoding))
             self._tables |= {sheet: table, table.sheet: table}
         return self._tables[sheet]
 
@@ -67,9 +87,9 @@ class OwnFile:
             table = self.table(choices.given["sheet"])
             if len(table.sheets) > 1:
                 choices.options["sheet"], choices.made["sheet"] = table.sheets, table.sheet
-            return choices, Reading(self.origin, table, choices, interpret(table, choices))
+            return choices, Reading(self.origin, choices, interpret(table, choices, self._listed))
         except Refusal as refusal:
-            if isinstance(refusal, Question) and refusal.name:
+            if isinstance(refusal, OpenChoice) and refusal.name:
                 choices.options[refusal.name] = refusal.options
             return choices, refusal
 
@@ -77,65 +97,57 @@ class OwnFile:
 class Reading:
     """A file with every question answered. Only the threshold and the groups are still free."""
 
-    def __init__(
-        self, origin: Origin, table: Table, choices: Choices, meaning: Interpretation
-    ) -> None:
-        self._origin, self._table, self._choices, self.meaning = origin, table, choices, meaning
-        self._chosen = choices.made["actual"], choices.made["predicted"]
+    def __init__(self, origin: Origin, choices: Choices, meaning: Interpretation) -> None:
+        self.source = Source(origin, meaning, choices.made, choices.assumed)
+        self.meaning, self._table = meaning, meaning.chosen.table
+        self.is_tied = meaning.scores is not None and meaning.scores.is_tied
         self._at = lru_cache(maxsize=16)(self._evaluate)
 
     @cached_property
-    def source(self) -> Source:
-        first = self._table.cells.iloc[:, 0]
-        names = first if first.name not in self._chosen and first.is_unique else None
-        assumed = list(self._choices.assumed.values())
-        return Source(self._origin, self._choices.made, self.meaning.notes, assumed, names)
-
-    @cached_property
     def group_columns(self) -> list[str]:
-        cells = self._table.cells
-        others = cells.loc[:, ~cells.columns.duplicated(keep=False)].drop(columns=[*self._chosen])
-        most = min(MOST_GROUPS, len(cells) - 1)
-        return [name for name, column in others.items() if column.nunique() <= most]
+        chosen = self.meaning.chosen
+        others = self._table.side_columns(chosen.actual, chosen.predicted)
+        most = min(MOST_GROUPS, len(self._table.cells) - 1)
+        return [cells.name for cells in others if cells.nunique() <= most]
 
     @cached_property
-    def scale(self) -> tuple[float, float]:
-        scores = self.meaning.data.predicted.astype(float)
-        return (0, 1) if scores.between(0, 1).all() else (scores.min(), scores.max())
+    def other_models(self) -> list[str]:
+        """The columns that may hold a second model's predictions, of the same kind as these."""
+        chosen, meaning = self.meaning.chosen, self.meaning
+        if meaning.task == "clustering":
+            return []
+        if meaning.scores is None:
+            return [
+                each.name for each in label_columns(self._table, chosen.actual, chosen.predicted)
+            ]
+        others = self._table.side_columns(chosen.actual, chosen.predicted)
+        return [each.name for each in others if np.isfinite(numbers(each.head(HEAD_ROWS))).any()]
 
     @cached_property
     def usual_threshold(self) -> float:
-        """Other scores than probabilities have none, so it splits the rows in the middle."""
-        if not self.meaning.scored or self.scale == (0, 1):
-            return 0.5
-        scores = self.meaning.data.predicted.astype(float)
+        """Where the user says that the scores have no usual threshold, it starts at the median."""
+        scale = self.meaning.scores.scale if self.meaning.scores else "probability"
+        if scale in USUAL_THRESHOLDS:
+            return USUAL_THRESHOLDS[scale]
+        scores = self.meaning.data.predicted
         middle = scores.median()
         if middle == scores.min() < scores.max():  # which would call everyone positive
             middle = scores[scores > middle].min()
         return float(f"{middle:.3g}")
 
-    def if_on_scale(self, threshold: float | None) -> float | None:
-        """A threshold for one model's scores suits another's only if they cover it."""
-        if threshold is None or not self.meaning.scored:
-            return threshold
-        return threshold if self.scale[0] <= threshold <= self.scale[1] else None
-
-    def evaluate(self, threshold: float, group: str) -> tuple[evaluation.Evaluation, Source]:
-        result, source = self._at(threshold if self.meaning.scored else None), self.source
-        if self.meaning.scored and self.scale != (0, 1) and threshold == self.usual_threshold:
-            middle = "the threshold is the middle score, as these are no probabilities"
-            source = replace(source, assumed=[*source.assumed, middle])
-        if group:
-            result = replace(result, groups=self._groups(group))
-        return result, source
+    def evaluate(self, threshold: float, group: str) -> evaluation.Evaluation:
+        result = self._at(threshold if self.meaning.scores else None)
+        return replace(result, groups=self._groups(group)) if group else result
 
     def _evaluate(self, threshold: float | None) -> evaluation.Evaluation:
-        data, task = self.meaning.data, self.meaning.task
-        if task == "clustering":
-            return evaluation.clustering(data)
-        if task == "multi-class":
-            return evaluation.multiclass(data)
-        result = evaluation.binary(data, self.meaning.positive, threshold)
+        meaning, data, patients = self.meaning, self.meaning.data, self.meaning.patients
+        if meaning.task == "clustering":
+            return evaluation.clustering(data, patients)
+        if meaning.task == "multi-class":
+            columns = meaning.class_columns
+            found = read_probabilities(self._table, columns).loc[data.index] if columns else None
+            return evaluation.multiclass(data, found, patients)
+        result = evaluation.binary(data, meaning.positive, threshold, patients)
         if threshold is not None:
             result.scores["auc"] = self._auc
             result = replace(result, calibration=self._calibration)
@@ -143,13 +155,16 @@ class Reading:
 
     @cached_property
     def _calibration(self) -> Calibration | None:
-        """Only scores from 0 to 1 can be probabilities."""
-        data, positive = self.meaning.data, self.meaning.positive
-        return evaluation.calibrated(data, positive) if self.scale == (0, 1) else None
+        data, scores = self.meaning.data, self.meaning.scores
+        if scores is None or scores.scale == "other":
+            return None
+        given = data.predicted
+        by_scale = {"probability": given, "percent": given / 100, "log-odds": expit(given)}
+        return evaluation.calibrated(data.assign(predicted=by_scale[scores.scale]), scores.positive)
 
     @cached_property
-    def _auc(self) -> evaluation.Score:
-        return evaluation.auc(self.meaning.data, self.meaning.positive)
+    def _auc(self) -> evaluation.Estimate:
+        return evaluation.auc(self.meaning.data, self.meaning.positive, self.meaning.patients)
 
     def _groups(self, name: str) -> pd.Series:
         cells = self._table.cells.loc[self.meaning.data.index, name]

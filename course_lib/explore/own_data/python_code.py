@@ -1,14 +1,16 @@
 """Where a user's predictions came from, and Python that reads and scores them again."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
 
+from course_lib.files.interpretation import Interpretation
+from course_lib.files.score_meaning import TOTALS
 from course_lib.models.evaluation import Evaluation
 
-READER_ARGUMENTS = ("actual", "predicted", "sheet", "gaps", "letter_case")
+READER_ARGUMENTS = ("actual", "predicted", "sheet", "gaps", "letter_case", "score_of")
 CALLS = {
     "accuracy": "accuracy_score(actual, predicted)",
     "precision": "precision_score(actual, predicted)",
@@ -32,16 +34,32 @@ class Origin:
     uploaded: bool = False
 
 
-def code(
-    result: Evaluation, origin: Origin, choices: Mapping[str, Any], titles: Mapping[str, str]
-) -> str:
+@dataclass(frozen=True, eq=False)
+class Source:
+    """Where the predictions came from, and how they were read."""
+
+    origin: Origin
+    meaning: Interpretation
+    choices: Mapping[str, Any]
+    assumed: list[str]
+
+    @property
+    def sample_names(self) -> pd.Series | None:
+        """The file's first column, if it tells the rows apart."""
+        chosen = self.meaning.chosen
+        first = chosen.table.cells.iloc[:, 0]
+        is_name = first.name not in (chosen.actual, chosen.predicted) and first.is_unique
+        return first if is_name else None
+
+    def without_folder(self) -> "Source":
+        """For a report. A folder's name may name a person or a project."""
+        path = None if self.origin.path is None else self.origin.name
+        return replace(self, origin=replace(self.origin, path=path, uploaded=False))
+
+
+def code(result: Evaluation, source: Source, titles: Mapping[str, str]) -> str:
     """It prints the same scores. The user's text enters it only through `repr`."""
-    lines = [
-        "import course_lib as cl",
-        "from sklearn import metrics",
-        "",
-        *_reading(origin, choices),
-    ]
+    lines = ["import course_lib as cl", "from sklearn import metrics", "", *_reading(source)]
     if result.task != "binary":
         lines += ["actual, predicted = data.actual, data.predicted"]
     else:
@@ -49,28 +67,42 @@ def code(
         if result.threshold is None:
             lines += [f"predicted = data.predicted == {result.positive!r}"]
         else:
-            lines += ["scores = data.predicted.astype(float)"]
+            lines += [f"scores = {_scores(source.meaning)}"]
             lines += [f"predicted = scores >= {result.threshold!r}"]
     if result.task == "multi-class":
         lines += ["macro = {'average': 'macro', 'zero_division': float('nan')}  # leave out 0/0"]
+    if "macro auc" in result.scores:
+        lines += ["aucs = [metrics.roc_auc_score(actual == c, data[c]) for c in actual.unique()]"]
     lines += [""]
     for name, score in result.scores.items():
-        call = f"print({titles[name]!r}, metrics.{CALLS[name]})"
+        value = "sum(aucs) / len(aucs)" if name == "macro auc" else f"metrics.{CALLS[name]}"
+        call = f"print({titles[name]!r}, {value})"
         lines += [f"# {titles[name]} is 0/0." if pd.isna(score.value) else call]
     return "\n".join(lines)
 
 
-def _reading(origin: Origin, choices: Mapping[str, Any]) -> list[str]:
+def _scores(meaning: Interpretation) -> str:
+    scores = meaning.scores
+    if scores is None or scores.owner == scores.positive:
+        return "data.predicted.astype(float)"
+    if scores.owner in meaning.chosen.table.cells and scores.owner not in set(meaning.data.actual):
+        return f"data[{scores.positive!r}]"
+    return f"({TOTALS.get(scores.scale, 0)} - data.predicted.astype(float)).round(15)"
+
+
+def _reading(source: Source) -> list[str]:
+    origin, choices, meaning = source.origin, source.choices, source.meaning
+    arguments = {name: choices.get(name) for name in READER_ARGUMENTS}
+    arguments["encoding"] = origin.encoding
+    if columns := meaning.class_columns or meaning.chosen.class_columns.get(choices["predicted"]):
+        arguments["predicted"] = list(columns.values())
+    if "subset" in choices:
+        arguments["subset"] = dict(choices["subset"])
     path = "cl.datasets.SAMPLE_PREDICTIONS" if origin.path is None else repr(origin.path)
-    arguments = {name: choices.get(name) for name in READER_ARGUMENTS} | {
-        "encoding": origin.encoding
-    }
-    given = ", ".join(f"{name}={value!r}" for name, value in arguments.items() if value)
+    given = ", ".join(f"{name}={value!r}" for name, value in arguments.items() if value is not None)
     lines = [f"data = cl.read_predictions({path}, {given})"]
     if origin.uploaded:
-        lines.insert(
-            0, "# A copy of your upload, until the kernel stops. Later, give your own path."
-        )
+        lines.insert(0, "# This copy of your upload lasts until the kernel stops.")
     if matching := dict(choices.get("matching", ())):
         lines += [f"matching = {matching!r}"]
         lines += ["data['predicted'] = [matching.get(each, each) for each in data.predicted]"]

@@ -1,14 +1,12 @@
 """The evaluation of a user's file: the panel's pages, and a report."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
 from markupsafe import Markup
 
 from course_lib.explore.calibration import view as calibration
@@ -17,7 +15,7 @@ from course_lib.explore.classes.view import MOST_DRAWN
 from course_lib.explore.groups import view as groups
 from course_lib.explore.kit.portable import STYLESHEET
 from course_lib.explore.kit.templating import macros, render
-from course_lib.explore.own_data.python_code import Origin, code
+from course_lib.explore.own_data.python_code import Source, code
 from course_lib.explore.two_by_two import view as binary
 from course_lib.metrics.calibration import Calibration
 from course_lib.metrics.formulas import FORMULAS
@@ -32,20 +30,10 @@ OTHER_TITLES = {
     "auc": "AUC",
     "macro recall": "Macro recall",
     "macro f1": "Macro F1",
+    "macro auc": "Macro AUC",
     "rand": "Rand index",
     "adjusted rand": "Adjusted Rand",
 }
-
-
-@dataclass(frozen=True, eq=False)
-class Source:
-    """Where the predictions came from, and how they were read."""
-
-    origin: Origin
-    choices: Mapping[str, Any]
-    notes: list[str]
-    assumed: list[str]
-    sample_names: pd.Series | None  # by row number
 
 
 def title(score: str) -> str:
@@ -53,14 +41,16 @@ def title(score: str) -> str:
 
 
 def page(name: str, result: Evaluation, source: Source) -> Markup:
-    content = _section(name, result, source, in_full=False) or _why_empty(name, result)
+    content = _section(name, result, source, in_full=False, with_names=True)
+    content = content or Markup.escape(_why_empty(name, result))
     return macros("explore/own_data/view.html").page(name, content, result, source)
 
 
-def report(result: Evaluation, source: Source) -> str:
+def report(result: Evaluation, source: Source, with_names: bool) -> str:
     """One page of HTML that needs no other file. The long list of mistakes comes last."""
+    source = source.without_folder()
     order = sorted(PAGES, key=lambda name: name == "Mistakes")
-    every = {name: _section(name, result, source, in_full=True) for name in order}
+    every = {name: _section(name, result, source, True, with_names) for name in order}
     sections = {name: section for name, section in every.items() if section}
     style = Markup(STYLESHEET)
     return render(
@@ -68,10 +58,10 @@ def report(result: Evaluation, source: Source) -> str:
     )
 
 
-def save_report(result: Evaluation, source: Source, folder: Path) -> Path:
+def save_report(result: Evaluation, source: Source, folder: Path, with_names: bool) -> Path:
     """Write the report under the first name that is free."""
     stem = re.sub(r"[^\w-]+", "_", Path(source.origin.name).stem)[:40]
-    content = report(result, source).encode()
+    content = report(result, source, with_names).encode()
     for number in count(1):
         path = folder / f"{stem}_report{f'_{number}' if number > 1 else ''}.html"
         try:
@@ -83,7 +73,9 @@ def save_report(result: Evaluation, source: Source, folder: Path) -> Path:
     return path
 
 
-def _section(name: str, result: Evaluation, source: Source, in_full: bool) -> Markup | None:
+def _section(
+    name: str, result: Evaluation, source: Source, in_full: bool, with_names: bool
+) -> Markup | None:
     parts = macros("explore/own_data/view.html")
     if name == "Scores":
         return _scores(result)
@@ -95,9 +87,9 @@ def _section(name: str, result: Evaluation, source: Source, in_full: bool) -> Ma
         return _groups(result)
     if name == "Mistakes":
         shown = result.mistakes.head(MISTAKES_IN_REPORT if in_full else MISTAKES_ON_PAGE)
-        return parts.mistakes(result, shown, source.sample_names)
+        return parts.mistakes(result, shown, source.sample_names if with_names else None)
     titles = {score: title(score) for score in result.scores}
-    return parts.code(code(result, source.origin, source.choices, titles))
+    return parts.code(code(result, source, titles))
 
 
 def _why_empty(name: str, result: Evaluation) -> str:

@@ -1,0 +1,186 @@
+"""What a column of scores means: which class a high score points to, and on what scale."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from course_lib.files import name_evidence as evidence
+from course_lib.files import probabilities
+from course_lib.files.cell_values import numbers
+from course_lib.files.choices import Choices, Guess, among
+from course_lib.files.column_choice import ChosenColumns
+from course_lib.files.table import HEAD_ROWS
+from course_lib.metrics.labels import natural_order
+from course_lib.metrics.roc import roc
+from course_lib.metrics.rounding import decimals
+from course_lib.refusal import Refusal
+
+SCALES = ("percent", "log-odds", "other")  # of scores that are not probabilities
+TOTALS = {"probability": 1, "percent": 100}  # of two classes' scores; on other scales it is 0
+WHICH_POSITIVE = "Which class are you looking for? Choose the Positive class (in code, positive=)."
+
+
+@dataclass(frozen=True, eq=False)
+class ScoreMeaning:
+    scores: pd.Series  # higher for the positive class
+    positive: Any
+    scale: str  # "probability", or one of SCALES
+    owner: Any  # the class that the file's scores belong to, or the column that names it by row
+    is_tied: bool  # to one class, so that another column may have another positive class
+
+
+@dataclass(frozen=True, eq=False)
+class ScoreColumn:
+    """A predicted column that may hold scores, and what its name and its values show."""
+
+    chosen: ChosenColumns
+    data: pd.DataFrame
+
+    @property
+    def name(self) -> str:
+        return self.chosen.predicted
+
+    @cached_property
+    def classes(self) -> list[Any]:
+        return sorted(self.data.actual.unique().tolist(), key=natural_order)
+
+    @cached_property
+    def is_named_as_scores(self) -> bool:
+        """A tree's probabilities may all be 0 or 1, and must not pass for labels."""
+        has = evidence.word_set(self.name)
+        if self.name in self.chosen.class_columns:
+            return False
+        if len(self.classes) > 2 and not has & evidence.PROBABILITY:
+            return False  # such as a Gleason score
+        named, _ = evidence.class_in(self.name, self.classes)
+        return bool(has & evidence.SCORE or (named and self._complement))
+
+    def meaning(self, choices: Choices) -> ScoreMeaning:
+        table, actual = self.chosen.table, self.chosen.actual
+        guess = self._class_by_name()
+        if sources := probabilities.confidence_sources(table, actual, self.name, self.data):
+            question = probabilities.confidence_question(self.name, sources[0])
+            owner = choices.settle("score_of", [*sources, *self.classes], None, question)
+            if owner in sources:
+                return self._from_confidence(owner, choices)
+        if choices.has("score_of", self.classes):
+            guess = Guess(among(self.classes, choices.given["score_of"], "score_of"), "")
+        question = (
+            f"Which class does a high {self.name!r} point to? "
+            "Choose the Positive class (in code, positive=)."
+        )
+        positive = choices.settle("positive", self.classes, guess, question)
+        owner = choices.made["score_of"] if sources else self._owner(positive, choices)
+        scores = self.data.predicted.astype(float)
+        scale = self._scale(scores, owner, choices)
+        if owner != positive:
+            if len(self.classes) > 2:
+                raise Refusal(
+                    f"The score of {owner!r} does not give that of {positive!r}. Choose "
+                    f"{owner!r} as the Positive class, or choose another Predicted column."
+                )
+            scores = (TOTALS.get(scale, 0) - scores).round(15)  # so that 1 − 0.9 is 0.1
+        maybe_of_no = guess is None and evidence.yes_and_no(self.classes)
+        is_tied = bool(self._named_class is not None or self._complement or maybe_of_no)
+        return ScoreMeaning(scores, positive, scale, owner, is_tied)
+
+    def _from_confidence(self, source: str, choices: Choices) -> ScoreMeaning:
+        both = probabilities.from_confidence(self.chosen.table, source, self.data)
+        likely = evidence.sought(self.classes)
+        guess = None if likely is None else Guess(likely, "")
+        positive = choices.settle("positive", self.classes, guess, WHICH_POSITIVE)
+        return ScoreMeaning(both[positive], positive, "probability", source, is_tied=False)
+
+    def _owner(self, positive: Any, choices: Choices) -> Any:
+        """The class that scores better is never picked: that would flatter a backward model."""
+        likely = positive if self._named_class is None else self._named_class
+        doubt = self._evidence_against(likely)
+        if not doubt and likely == positive and not choices.has("score_of", self.classes):
+            return positive
+        question = (
+            f"{doubt} Which class does a high score point to? "
+            "Choose under Score of (in code, score_of=)."
+        )
+        because = f"{self.name!r} is the score of {likely!r}, so it was reversed"
+        guess = None if doubt else Guess(likely, "" if likely == positive else because)
+        return choices.settle("score_of", self.classes, guess, question)
+
+    def _evidence_against(self, label: Any) -> str:
+        """A sentence on why the scores may not be this class's, or nothing."""
+        scores = self.data.predicted.astype(float)
+        if self._auc(label) < 0.5:
+            return f"{self.name!r} tends to be lower for {label!r} than for the other rows."
+        for cells in probabilities.label_columns(self.chosen.table, self.chosen.actual, self.name):
+            called = probabilities.as_classes(cells, self.data) == label
+            if scores[called].max() < scores[~called].min():
+                return f"{self.name!r} is lowest where {cells.name!r} is {label!r}."
+        is_high = scores.max() <= 1 and probabilities.may_be_confidence(scores, len(self.classes))
+        if is_high and len(scores) >= 8:
+            return (
+                f"Every value of {self.name!r} is high. If it is the probability of whichever "
+                "class was predicted, add a column with that class to the file."
+            )
+        return ""
+
+    def _auc(self, label: Any) -> float:
+        return roc(self.data.actual == label, self.data.predicted.astype(float)).auc
+
+    def _scale(self, scores: pd.Series, owner: Any, choices: Choices) -> str:
+        if scores.between(0, 1).all():
+            return "probability"
+        options = SCALES if scores.between(0, 100).all() else SCALES[1:]
+        question = (
+            f"{self.name!r} runs from {scores.min():g} to {scores.max():g}. Its AUC is "
+            f"{decimals(self._auc(owner))}, but the other results need a threshold. "
+            "Say what the scores are under Scale (in code, scale= or threshold=)."
+        )
+        return choices.settle("scale", options, None, question)
+
+    @cached_property
+    def _complement(self) -> str | None:
+        """The column that adds up to 1 with this one, as two classes' probabilities do."""
+        own = numbers(self.chosen.table.column(self.name).head(HEAD_ROWS))
+        for cells in self.chosen.table.side_columns(self.chosen.actual, self.name):
+            sums = own + numbers(cells.head(HEAD_ROWS))
+            if len(sums := sums[~np.isnan(sums)]) and np.allclose(sums, 1, atol=0.011):
+                return cells.name
+        return None
+
+    @cached_property
+    def _named_class(self) -> Any:
+        """The class whose score this is, by its name. A 1 or an A may only name a model."""
+        for columns in self.chosen.class_columns.values():
+            if self.name in columns.values():
+                return next(label for label, name in columns.items() if name == self.name)
+        named, at_end = evidence.class_in(self.name, self.classes)
+        if not at_end:
+            return None
+        [label] = named
+        if self._complement:
+            others, _ = evidence.class_in(self._complement, self.classes)
+            return label if others and label not in others else None
+        if len(str(label)) > 1 and not str(label).lstrip("-").isdigit():
+            return label
+        headings = evidence.telling(
+            self.chosen.table.cells.columns.drop(self.chosen.actual), self.classes
+        )
+        spoken = {each for name in headings for each in evidence.class_in(name, self.classes)[0]}
+        if len(self.classes) > 2:
+            return label if len(spoken) == len(self.classes) else None
+        # Of the classes 1 and 2, prob_1 may be the second: Python counts from 0.
+        counted = isinstance(label, int) and not evidence.yes_and_no(self.classes)
+        probable = evidence.PROBABILITY & evidence.word_set(self.name)
+        return label if probable and spoken == {label} and not counted else None
+
+    def _class_by_name(self) -> Guess | None:
+        if (label := self._named_class) is not None:
+            return Guess(label, f"{self.name!r} is the score of {label!r}, as its name says")
+        yes, _ = evidence.yes_and_no(self.classes) or (None, None)
+        named, _ = evidence.class_in(self.name, self.classes)
+        doubt = self._complement or evidence.WELL & evidence.word_set(self.name)
+        if yes is None or doubt or named not in ([], [yes]):
+            return None
+        return Guess(yes, f"a high score means {yes!r}")
