@@ -70,7 +70,7 @@ def test_users_text_stays_text(tmp_path, task):
         for page in PAGES:
             panel.set({"task": task, "positive": positive, "group": "<u id=x>", "page": page})
             assert not shown(panel).find(id="x")
-            assert "<b id=x" not in panel._repr_mimebundle_()["text/html"]
+            assert "<b id=x" not in panel._repr_mimebundle_()[0]["text/html"]
         assert_the_code_agrees(panel)
     panel.save.click()
     [saved] = tmp_path.glob("*.html")
