@@ -1,6 +1,5 @@
 """A process and everything that it started, on any operating system."""
 
-import os
 from contextlib import suppress
 
 import psutil
@@ -50,19 +49,3 @@ def kill_with_home(home: str, since: float) -> None:
             is_recent = process.create_time() > since - CLOCK_ERROR_SECONDS
             if is_recent and process.environ().get("HOME") == home:
                 kill_family(process.pid)
-
-
-def identity() -> tuple[int, float]:
-    """This process, in a form that no later one with the same number shares."""
-    return os.getpid(), psutil.Process().create_time()
-
-
-def is_running(other: tuple[int, float]) -> bool:
-    """Whether the process of that `identity` is alive, and is not this one."""
-    pid, started = other
-    try:
-        process = psutil.Process(pid)
-        same = abs(process.create_time() - started) < 2  # the system's clock may have been set
-        return same and pid != os.getpid() and process.status() != psutil.STATUS_ZOMBIE
-    except psutil.Error:
-        return False

@@ -1,11 +1,11 @@
 """A made-up class of four in each course site's layout, with "Homework 1" empty and out of 19.
 
-`{0}` to `{3}` stand where the students' marks go.
+`{0}` to `{3}` stand where the students' marks go. `IMPORTS` has what each site's import needs.
 """
 
 import csv
 import io
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 IDS = ["2260011", "2260012", "2260013", "2260014"]
 LOGINS = ["alee", "b_ng", "cruiz", "dobrien"]
@@ -27,6 +27,9 @@ class Site:
     def with_marks(self, *marks):
         cells = [self.blank if mark is None else mark for mark in [*marks, *[None] * 4]]
         return self.layout.format(*cells).encode(self.encoding)
+
+    def worth(self, marks):
+        return replace(self, layout=self.layout.replace("19", str(marks)))
 
     def download(self, n):
         together = "".join(NAMES[n].lower().split()[::-1])
@@ -104,6 +107,41 @@ Homework 1 Scheme Symbol,End-of-Line Indicator
         "7310{n}-5502 - {name} - Jan 8, 2027 930 AM/hw1.ipynb",
     ),
 }
+
+# The header, and a row, for a mark that is out of 11.
+IMPORTS = {
+    "canvas": (
+        "Student,ID,SIS User ID,SIS Login ID,Section,Homework 1 (82)\n",
+        '"{last}, {first}",31{n},{id},{login},Main,{mark}\n',
+    ),
+    "moodle": (
+        '"ID number","Assignment: Homework 1 (Real)","Last downloaded from this course"\n',
+        "{id},{mark},1800000000\n",
+    ),
+    "worksheet": (
+        '\ufeffIdentifier,Grade,"Last modified (grade)"\n',
+        '"Participant 61{n}",{mark},-\n',
+    ),
+    "blackboard": (
+        '\ufeff"Username"\t"Homework 1 [Total Pts: 11 Score] |82"\r\n',
+        '"{login}"\t"{mark}"\r\n',
+    ),
+    "brightspace": (
+        "OrgDefinedId,Username,Homework 1 Points Grade "
+        "<Numeric MaxPoints:11 Weight:10 Category:Work CategoryWeight:30>,End-of-Line Indicator\n",
+        "#{id},#{login},{mark},#\n",
+    ),
+}
+
+
+def import_file(site, *marks):
+    """The bytes that the site should be given for these marks. None is no mark."""
+    text, row = IMPORTS[site]
+    for n, mark in enumerate(marks):
+        first, last = NAMES[n].split()
+        if mark is not None:
+            text += row.format(n=n, id=IDS[n], login=LOGINS[n], first=first, last=last, mark=mark)
+    return text.encode(SITES[site].encoding)
 
 
 def edited(site, drop=None, empty=None):

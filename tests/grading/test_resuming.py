@@ -1,11 +1,11 @@
 """A run that is cut short keeps its rows, and the same command goes on from there."""
 
 import csv
-import os
 import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -27,28 +27,30 @@ def totals(text=None):
     return [row[3] for row in list(rows)[1:]]
 
 
+def kernels_of(process):
+    with suppress(psutil.Error):
+        family = process.children(recursive=True)
+        return [child for child in family if "ipykernel" in " ".join(child.cmdline())]
+
+
 @pytest.fixture
 def half_way(tmp_path, monkeypatch, solved):
-    """A real run of three notebooks, held in the second until the file `go` exists."""
+    """A real run of two notebooks, held in the second until the file `go` exists."""
     monkeypatch.chdir(tmp_path)
-    for student in "abc":
-        trace = f"""import os, time
-with open({str(tmp_path / "ran")!r}, "a") as file: file.write({student!r})
-while {student == "b"} and not os.path.exists({str(tmp_path / "go")!r}): time.sleep(0.1)"""
-        solved(student).answer("q2", trace).save(tmp_path / "in" / f"{student}.ipynb")
-    Path("ran").touch()
-    Path("temporary").mkdir()
+    wait = f"import os, time\nwhile not os.path.exists({str(tmp_path / 'go')!r}): time.sleep(0.1)"
+    solved("a").save(tmp_path / "in" / "a.ipynb")
+    solved("b").answer("q2", wait).save(tmp_path / "in" / "b.ipynb")
     process = psutil.Popen(
         [sys.executable, "-m", "course_lib.tools.cli", *WORDS],
-        env=os.environ | {"TMPDIR": str(tmp_path / "temporary")},
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
         preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),  # even under nohup
     )
     try:
+        journal = Path("g-unfinished/journal")
         deadline = time.monotonic() + 200
-        while Path("ran").read_text() != "ab":
+        while not (journal.exists() and journal.read_text() and kernels_of(process)):
             assert process.poll() is None and time.monotonic() < deadline
             time.sleep(0.1)
         yield process
@@ -57,37 +59,50 @@ while {student == "b"} and not os.path.exists({str(tmp_path / "go")!r}): time.sl
             process.kill()
 
 
+def go_on(monkeypatch):
+    """The same command again, with no kernels. Says whose notebooks were left to grade."""
+    left = []
+
+    def grade(submissions, *_, **_options):
+        left.extend(each.written_id for each in submissions)
+        return [Result(each.file, each.written_id, {"q1": Mark(4, 4, [])}) for each in submissions]
+
+    monkeypatch.setattr(resuming, "grade", grade)
+    assert main(WORDS) == 0
+    return left
+
+
 @pytest.mark.kernel
 @posix
 @pytest.mark.parametrize("name", ["SIGINT", "SIGHUP", "SIGKILL"])
-def test_a_signal_keeps_the_finished_rows_and_leaves_nothing_running(half_way, name, capsys):
+def test_a_signal_keeps_the_finished_rows_and_leaves_nothing_running(
+    half_way, name, capsys, monkeypatch
+):
     assert main(WORDS) == 2 and "Another run is still grading" in capsys.readouterr().err
     family = half_way.children(recursive=True)
+    scratch = {Path(child.cwd()) for child in family} - {Path.cwd()}
     half_way.send_signal(getattr(signal, name))
     assert "Traceback" not in half_way.communicate(timeout=60)[1]
     if name != "SIGKILL":
-        assert (half_way.returncode, totals()) == (130, ["19", "", ""])
+        assert (half_way.returncode, totals()) == (130, ["19", ""])
     assert len(family) >= 2  # the worker and its kernel
     _, left = psutil.wait_procs(family, timeout=3)
     assert all(child.status() == psutil.STATUS_ZOMBIE for child in left)
-    assert list(Path("temporary").iterdir()) == []
+    assert scratch and not any(folder.exists() for folder in scratch)
 
-    Path("go").touch()
-    assert main(WORDS) == 0
-    assert (totals(), Path("ran").read_text()) == (["19"] * 3, "abbc")
-    assert len(list(Path("g-feedback").iterdir())) == 3 and not Path("g-unfinished").exists()
+    assert (go_on(monkeypatch), totals()) == (["b"], ["19", "4"])
+    assert len(list(Path("g-feedback").iterdir())) == 2 and not Path("g-unfinished").exists()
 
 
 @pytest.mark.kernel
 @pytest.mark.skipif(not hasattr(psutil, "RLIMIT_FSIZE"), reason="It cannot limit another process.")
-def test_a_full_disk_prints_the_marks_and_keeps_the_saved_rows(half_way):
+def test_a_full_disk_prints_the_marks_and_keeps_the_saved_rows(half_way, monkeypatch):
     half_way.rlimit(psutil.RLIMIT_FSIZE, (0, 0))
     Path("go").touch()
     printed, complaint = half_way.communicate(timeout=120)
     assert half_way.returncode == 2 and "Is the disk full" in complaint
-    assert totals(printed)[:2] == ["19", "19"] and not Path("g.csv").exists()
-    assert main(WORDS) == 0
-    assert totals() == ["19"] * 3 and Path("ran").read_text().count("a") == 1
+    assert totals(printed[printed.index("student,") :]) == ["19", "19"]
+    assert not Path("g.csv").exists() and go_on(monkeypatch) == ["b"]
 
 
 @pytest.fixture
@@ -144,11 +159,14 @@ def test_a_torn_line_costs_only_its_own_row(run):
     run(files=2)
     journal = Path("g-unfinished/journal")
     lines = journal.read_text().splitlines()
-    journal.write_text("\n".join([*lines[:-2], lines[-1], lines[-2][:90]]))
+    for path in [Path("g.csv"), *Path().glob("g-*.*"), *Path("g-feedback").iterdir()]:
+        path.unlink()  # a run that is killed leaves only its journal
+    Path("g-feedback").rmdir()
+    journal.write_text("\n".join([*lines[:-1], lines[-1][:90]]))
     assert run(files=1) + run() == "bc"
 
 
-@pytest.mark.parametrize("name", ["g.csv", "g-report.html", "g-feedback/hw1-a.html"])
+@pytest.mark.parametrize("name", ["g-report.html", "g-feedback/hw1-a.html"])
 def test_what_the_teacher_changed_is_not_replaced(run, name, capsys):
     run(files=2)
     Path(name).write_text("my notes")

@@ -1,13 +1,23 @@
 """Class lists, as people and course sites write them."""
 
+from pathlib import Path
+
+import openpyxl
 import pytest
 
-from course_lib.tools.grading.roster import read_roster
+from course_lib.tools.course_sites.roster_file import read_roster
+from tests.grading.classroom import notebook
 from tests.grading.site_samples import IDS, LOGINS, SITES, edited
 
+CANVAS, MOODLE, WORKSHEET, BLACKBOARD, BRIGHTSPACE = SITES.values()
 
-def ids_in(roster):
-    return [student.id for student in roster.students]
+
+def ids_in(source):
+    return [student.id for student in source.roster.students]
+
+
+def match(source, file, typed_id):
+    return source.roster.match_all([(file, typed_id)])[0]
 
 
 @pytest.fixture
@@ -76,8 +86,8 @@ def test_a_blank_or_repeated_id_is_named(read):
         "Row 4 (Cy) shares the ID 3 with another row.",
         "Row 5 (Di) shares the ID 3 with another row.",
     ]
-    assert len(roster.students) == 4
-    assert roster.match("a.ipynb", "3").doubt == "on the roster 2 times"
+    assert len(ids_in(roster)) == 4
+    assert match(roster, "a.ipynb", "3").doubt == "on the roster 2 times"
 
 
 @pytest.mark.parametrize(
@@ -107,10 +117,10 @@ def test_an_empty_id_column_gives_way_to_usernames_but_not_to_names(read):
 @pytest.mark.parametrize("first", [b"Identifier", b"ID"])
 def test_a_worksheet_without_ids_is_matched_by_download_name_or_email(read, first):
     roster = read(edited("worksheet", drop="ID number").replace(b"Identifier", first))
-    by_name = roster.match(SITES["worksheet"].download(1), IDS[1])
+    by_name = match(roster, SITES["worksheet"].download(1), IDS[1])
     assert (by_name.student.name, by_name.doubt) == ("Bo Ng", "")
     for typed in ("b_ng", "b_ng@example.edu"):
-        assert roster.match("hw1.ipynb", typed).student.name == "Bo Ng"
+        assert match(roster, "hw1.ipynb", typed).student.name == "Bo Ng"
 
 
 def test_id_column_settles_it(read):
@@ -118,3 +128,62 @@ def test_id_column_settles_it(read):
     assert ids_in(read(SITES["canvas"].data, "SIS Login ID")) == LOGINS
     with pytest.raises(ValueError, match="no column 'Code'"):
         read(SITES["canvas"].data, "Code")
+
+
+@pytest.mark.parametrize("site", [MOODLE, BRIGHTSPACE], ids=["moodle", "brightspace"])
+def test_a_shared_name_matches_nobody_but_does_not_spoil_a_right_id(read, site):
+    source = read(site.data.replace(b"Bo,", b"Ada,").replace(b"Ng,", b"Lee,"))
+    found = [match(source, site.download(0), typed).student for typed in (IDS[1], "typo", IDS[2])]
+    assert (found[0].id, *found[1:]) == (IDS[1], None, None)
+
+
+@pytest.mark.parametrize(
+    "name", ["lee_xada", "de_la_lee_LATE", "team_2", "", "李", "class/lee_ada"]
+)
+def test_canvas_knows_the_sender_whatever_their_name_is(read, name):
+    found = match(read(CANVAS.data), f"{name}_310_88001_ngbo_311_88002_hw1.ipynb", IDS[1])
+    assert found.student.id == IDS[0] and "the notebook's ID is 2260012" in found.doubt
+
+
+@pytest.mark.parametrize("site", SITES.values(), ids=SITES)
+def test_a_stranger_with_a_students_id_is_not_that_student(read, site):
+    stranger = site.download_name.format(n=7, name="Ed Fox", login="efox", together="foxed")
+    files = [(site.download(0), IDS[0]), (stranger, IDS[1]), ("by e-mail.ipynb", IDS[2])]
+    found = read(site.data).roster.match_all(files)
+    assert [each.student and each.student.id for each in found] == [IDS[0], None, IDS[2]]
+    assert found[1].doubt == "sent by someone who is not on the roster"
+
+
+@pytest.mark.parametrize(
+    ("site", "name"),
+    [
+        (CANVAS, "anon_31{}_44001_hw1.ipynb"),
+        (MOODLE, "Participant_61{}_assignsubmission_file/hw1.ipynb"),
+        (WORKSHEET, "Team {}_37_assignsubmission_file/hw1.ipynb"),
+    ],
+)
+def test_a_download_that_names_nobody_goes_by_the_typed_ids(read, site, name):
+    files, roster = [(name.format(n + 1), IDS[n]) for n in range(2)], read(site.data).roster
+    assert [(m.student.id, m.doubt) for m in roster.match_all(files)] == [(i, "") for i in IDS[:2]]
+    assert not roster.is_of_another_assignment([file for file, _ in files])
+
+
+def test_a_middle_name_in_the_download_does_not_make_a_stranger(read):
+    files = [(MOODLE.download(1), IDS[1]), (MOODLE.download(0).replace(" ", " May "), IDS[0])]
+    assert read(MOODLE.data).roster.match_all(files)[1].student.id == IDS[0]
+
+
+def test_advice_on_an_encoding_or_a_sheet_names_a_flag_that_works(room):
+    files = {"a.ipynb": notebook("8")}
+    Path("big5.csv").write_bytes("Student ID,Name\n7,陳大文\n8,許功蓋\n".encode("big5"))
+    assert '--encoding "big5"' in room.grade(files, "--roster", "big5.csv")
+    assert "7 (陳大文)" in room.finish("--roster", "big5.csv", "--encoding", "big5")
+
+    book = openpyxl.Workbook()
+    for title, student in [("Last year", "6"), ("This year", "9")]:
+        sheet = book.create_sheet(title)
+        sheet.append(["Student ID", "Name"])
+        sheet.append([student, "Ada"])
+    book.save("two.xlsx")
+    assert '--sheet "Last year"' in room.finish("--roster", "two.xlsx", status=2)
+    assert "9 (Ada)" in room.finish("--roster", "two.xlsx", "--sheet", "this year")

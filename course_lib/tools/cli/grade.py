@@ -7,49 +7,46 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from typing import TYPE_CHECKING
+from datetime import date, datetime, time
 
-from course_lib.homework.assignment import Assignment, load_assignment
+from course_lib.homework.assignment import Assignment
+from course_lib.homework.draws import PRACTICE_ID
 from course_lib.refusal import Refusal
+from course_lib.tools.cli.check import add_timeout
+from course_lib.tools.cli.class_files import (
+    add_class_arguments,
+    print_summary,
+    read_class,
+    user_path,
+)
 from course_lib.tools.cli.editions import add_course, add_term
-from course_lib.tools.grading import gradebook, pages
-from course_lib.tools.grading.batch import INTERRUPTED
+from course_lib.tools.confinement.methods import confinement_in_force
+from course_lib.tools.editions import load_for_grading
+from course_lib.tools.grading.decisions import add_decisions
+from course_lib.tools.grading.entries import add_entries, fits, record_for
+from course_lib.tools.grading.gradebook import csv_text, gradebook_table
 from course_lib.tools.grading.outputs import Outputs
-from course_lib.tools.grading.results import Limits, Result
-from course_lib.tools.grading.resuming import grade_the_rest
-from course_lib.tools.grading.submissions import LITTER, Submission, read_submissions
-
-if TYPE_CHECKING:  # these need pandas, which is slow to import
-    from course_lib.tools.grading.import_file import Export, Filled
-    from course_lib.tools.grading.roster import Roster
+from course_lib.tools.grading.record import Record
+from course_lib.tools.grading.results import Limits
+from course_lib.tools.grading.resuming import Graded, grade_the_rest
+from course_lib.tools.grading.rows import is_notebook, rows_of
+from course_lib.tools.grading.submissions import read_submissions
+from course_lib.tools.grading.writing import open_record, write_all
 
 GO_ON = "Run the same command again to go on: the finished rows are kept."
-MAX_TIMEOUT = 3600
 MAX_JOBS = 64
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("folder", type=Path, metavar="FOLDER", help="the submissions: a folder or a zip")
+    add("folder", type=user_path, metavar="FOLDER", help="the submissions: a folder or a zip")
     add("--homework", required=True, metavar="NAME", help="which homework, such as hw1")
-    add("--out", required=True, type=Path, metavar="FILE", help="a new .csv or .xlsx gradebook")
+    add("--out", required=True, type=user_path, metavar="FILE", help="a .csv or .xlsx gradebook")
     add_course(parser)
     add_term(parser)
-    add_class = parser.add_mutually_exclusive_group().add_argument
-    add_class(
-        "--roster", type=Path, metavar="FILE", help="the class's IDs, in a CSV, text or xlsx file"
-    )
-    add_class(
-        "--into",
-        type=lambda text: Path(text).expanduser(),
-        metavar="EXPORT",
-        help="a gradebook exported from Canvas, Moodle, Blackboard or Brightspace: it is the "
-        "roster, and a copy with the marks in it is written beside --out",
-    )
-    add("--column", metavar="ITEM", help='the item to fill in, such as "Homework 1"')
-    add("--id-column", metavar="HEADING", help="the column with the IDs that the students typed")
-    add("--replace-marks", action="store_true", help="fill in over marks that the export has")
+    add("--add", action="store_true", help="add these files to a gradebook that exists")
+    add("--due", type=_deadline, metavar="TIME", help='flag later files: "2027-01-08 23:59"')
+    add_class_arguments(parser)
     add_timeout(parser)
     add(
         "--jobs",
@@ -58,104 +55,107 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="notebooks to run at once (default: %(default)s)",
     )
-    parser.epilog = "This runs students' code with your rights: use a throwaway account."
 
 
-def add_timeout(parser: argparse.ArgumentParser) -> None:
-    def seconds(text: str) -> float:
-        if not 0 < float(text) <= MAX_TIMEOUT:
-            raise argparse.ArgumentTypeError(f"must be above 0 and at most {MAX_TIMEOUT}")
-        return float(text)
-
-    parser.add_argument(
-        "--timeout",
-        type=seconds,
-        default=Limits.cell_seconds,
-        metavar="SECONDS",
-        help="time for one cell; a whole notebook gets ten times as much (default: %(default)s)",
-    )
+def _deadline(text: str) -> str:
+    """A day alone means the end of that day."""
+    try:
+        if len(text.strip()) == len("2027-01-08"):
+            return datetime.combine(date.fromisoformat(text.strip()), time(23, 59)).isoformat()
+        if not (due := datetime.fromisoformat(text.strip())).tzinfo:
+            return due.isoformat()
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError('write the site\'s own time, like "2027-01-08 23:59"')
 
 
 def run(args: argparse.Namespace) -> int:
     if not 1 <= args.jobs <= MAX_JOBS:
         raise Refusal(f"--jobs must be from 1 to {MAX_JOBS}.")
-    assignment = load_assignment(args.homework, args.course, args.term)
-    available = assignment.marks_available()
-    outputs = Outputs(args.out.expanduser(), args.into, bool(assignment.written))
-    roster, export = _read_class(args, sum(available.values()))
-    submissions = read_submissions(args.folder.expanduser(), [*outputs.paths, outputs.unfinished])
-    if roster:
-        _check_class(roster, submissions, args)
-    if export and assignment.written:
-        print(
-            f"{', '.join(assignment.written)} must be marked by hand, so no total is final, and "
-            "none will be filled in. Enter the totals yourself afterwards.",
-            flush=True,
-        )
-    outputs.begin()
+    outputs = Outputs(args.out, args.into)
+    with outputs.locked():
+        return _grade(args, outputs)
+
+
+def _grade(args: argparse.Namespace, outputs: Outputs) -> int:
+    earlier = _earlier_record(outputs, args.add)
+    ours = [*outputs.paths, outputs.unfinished, outputs.earlier]
+    submissions = read_submissions(args.folder, ours)
+    term = args.term or (earlier.term if earlier and args.add else "")
+    code = [each.cells.values() for each in submissions]
+    assignment = load_for_grading(args.homework, args.course, term, code)
+    assignment.marks_other_terms = not args.term  # as in the run that found the term
+    record = _record(assignment, earlier, outputs, args.add)
+    files = [
+        (each.file, each.written_id * (each.written_id != PRACTICE_ID)) for each in submissions
+    ]
+    source, export = read_class(args, record.out_of, files)
+    record.roster, record.due = source.roster if source else record.roster, args.due or record.due
+    print(confinement_in_force(), flush=True)
 
     with _stop_on_signals() as stop:
+        outputs.journal.touch()
         limits = Limits(args.timeout)
-        graded = grade_the_rest(submissions, assignment, limits, outputs, args.jobs, stop)
-        interrupted = any(INTERRUPTED in result.notes for result in graded.results)
-        rows = gradebook.with_flags(
-            list(map(gradebook.with_written_flagged, graded.results)), roster
-        )
-        table = gradebook.gradebook_rows(rows, available, roster)
-        filled = export.fill(rows, args.replace_marks) if export and not interrupted else None
+        graded = grade_the_rest(submissions, assignment, limits, outputs, record, args.jobs, stop)
+        add_entries(record, assignment, submissions, graded, keep_versions=args.add)
+        export = None if graded.is_interrupted else export
         try:
             if graded.failure:
                 raise graded.failure
-            _write(outputs, assignment, rows, table, filled)
+            saved = write_all(
+                outputs, record, export, after_grading=True, replace_marks=args.replace_marks
+            )
         except OSError as problem:
-            gradebook.write_csv(sys.stdout, table)
+            print(csv_text(gradebook_table(record, rows_of(record))), end="")
             raise Refusal(
                 f"The results cannot be written ({problem}), so the marks are printed above. "
                 f"Is the disk full, or the gradebook open? {GO_ON}"
             ) from None
-        if not (interrupted or graded.to_try_again):
-            outputs.finish()
+        if not (graded.is_interrupted or graded.to_try_again):
+            outputs.journal.unlink()
 
-    _summarise(rows, table, outputs)
-    if export and filled:
-        _summarise_import(export, filled, outputs)
-    if interrupted:
+    untimed = sum(is_notebook(entry) and not entry.handed_in for entry in record.entries)
+    if args.due and untimed:
+        print(f"--due cannot judge {untimed} of the notebooks: the site gives no time for them.")
+    print_summary(saved, outputs, export)
+    return _ending(graded)
+
+
+def _earlier_record(outputs: Outputs, is_adding: bool) -> Record | None:
+    """The record to go on from: that of a run that was cut short, or the one to add to."""
+    if is_adding or (outputs.journal.exists() and outputs.record.exists()):
+        record, typed = open_record(outputs)
+        add_decisions(record, typed)
+        return record
+    if taken := [path for path in outputs.paths if path.exists()]:
+        add = "Use --add to add files to it" if taken[0] == outputs.gradebook else "Move it"
+        raise Refusal(f"'{taken[0]}' already exists. {add}, or give --out another name.")
+    return None
+
+
+def _record(
+    assignment: Assignment, earlier: Record | None, outputs: Outputs, is_adding: bool
+) -> Record:
+    if earlier and not fits(earlier, assignment):
+        if is_adding or earlier.decisions:
+            raise Refusal(
+                f"'{outputs.gradebook}' is for another homework, or its questions or their marks "
+                "have changed since. Give --out another name."
+            )
+        earlier.entries = []
+    return record_for(assignment, earlier)
+
+
+def _ending(graded: Graded) -> int:
+    if graded.is_interrupted:
         print(f"Interrupted. {GO_ON}", file=sys.stderr)
-    elif graded.to_try_again:
+        return 130
+    if graded.to_try_again:
         print(
             f"{graded.to_try_again} of the rows may have failed through this machine's fault, such "
             "as a full disk. The same command tries only those again."
         )
-    return 130 if interrupted else 0
-
-
-def _read_class(args: argparse.Namespace, out_of: int) -> tuple["Roster | None", "Export | None"]:
-    if args.into:
-        from course_lib.tools.grading.import_file import read_export
-
-        export = read_export(args.into, args.column, args.id_column, out_of)
-        return export.roster, export
-    if args.column or args.replace_marks:
-        raise Refusal("--column and --replace-marks go with --into, the site's exported gradebook.")
-    if args.roster:
-        from course_lib.tools.grading.roster import read_roster
-
-        return read_roster(args.roster, args.id_column), None
-    if args.id_column:
-        raise Refusal("--id-column goes with --roster or --into.")
-    return None, None
-
-
-def _check_class(roster: "Roster", submissions: list[Submission], args: argparse.Namespace) -> None:
-    misfit = roster.wrong_download(submissions)
-    if not (misfit or args.id_column):
-        misfit = roster.wrong_column(submissions)
-    if misfit and args.into:
-        raise Refusal(f"Export '{args.into}': {misfit}")
-    notes = [*roster.notes, misfit]
-    if not any(roster.match(each.file, each.written_id).student for each in submissions):
-        notes.append("No file seems to be from any of them. Is it this class's list?")
-    _print_list(f"Roster: {roster}.", [note for note in notes if note])
+    return 0
 
 
 @contextmanager
@@ -179,55 +179,3 @@ def _stop_on_signals() -> Iterator[threading.Event]:
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)
-
-
-def _write(
-    outputs: Outputs,
-    assignment: Assignment,
-    rows: list[Result],
-    table: list[gradebook.Row],
-    filled: "Filled | None",
-) -> None:
-    with outputs.writing() as folder:
-        gradebook.write_gradebook(folder / outputs.gradebook.name, table)
-        pages.write_report(folder / outputs.report.name, assignment, rows)
-        (folder / outputs.feedback.name).mkdir()
-        pages.write_feedback(folder / outputs.feedback.name, assignment, rows)
-        if outputs.written:
-            pages.write_written(folder / outputs.written.name, assignment, rows)
-        if filled and outputs.filled:
-            (folder / outputs.filled.name).write_bytes(filled.data)
-
-
-def _summarise(rows: list[Result], table: list[gradebook.Row], outputs: Outputs) -> None:
-    fine, skipped = sum(not row.notes for row in rows), sum(LITTER in row.notes for row in rows)
-    print(f"Rows: {fine} ok, {len(rows) - fine - skipped} to review, {skipped} skipped.")
-    altered = any(gradebook.excel_would_alter(str(student)) for student, *_ in table)
-    if altered and outputs.gradebook.suffix.lower() == ".csv":
-        print(
-            "Excel would read some of these IDs as numbers, and show 007 as 7. Import the "
-            "student column as text, or grade to an .xlsx file."
-        )
-    print(f"Gradebook:    {outputs.gradebook}")
-    print(f"Class report: {outputs.report}")
-    print(f"Feedback:     {outputs.feedback}")
-    if outputs.written:
-        print(f"To mark:      {outputs.written} (the totals leave these answers out)")
-
-
-def _summarise_import(export: "Export", filled: "Filled", outputs: Outputs) -> None:
-    print(f"To import:    {outputs.filled}")
-    students = len(export.roster.students)
-    print(f"{export.item.heading!r} has this run's mark for {filled.marks} of {students} students.")
-    if export.item.maximum is None:
-        print("The export does not show the item's maximum. Check that it is the homework's.")
-    if filled.left:
-        _print_list("Not filled in:", filled.left)
-    print(
-        "Export just before you import: an old export can undo marks given since. "
-        + export.roster.layout.advice
-    )
-
-
-def _print_list(title: str, lines: list[str]) -> None:
-    print(title, *(f"  {gradebook.printable(line)}" for line in lines), sep="\n", flush=True)

@@ -1,10 +1,11 @@
-"""How each course site lays out its gradebook, and names the files of its download."""
+"""How each course site lays out its gradebook, and which columns its import needs."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
+from itertools import pairwise
 
 from course_lib.files.table_file import Table, heading
+from course_lib.tools.course_sites import downloads
 
 NAME_HEADINGS = (
     "first name",
@@ -15,6 +16,17 @@ NAME_HEADINGS = (
     "full name",
     "name",
     "student",
+)
+TEAM_HEADINGS = (
+    "group",
+    "gruppe",
+    "groupe",
+    "grupo",
+    "gruppo",
+    "groep",
+    "小组",
+    "群組",
+    "グループ",
 )
 
 
@@ -30,12 +42,6 @@ class Item:
 def number(text: str) -> float | None:
     """A mark, with either decimal sign."""
     return float(text.replace(",", ".")) if re.fullmatch(r"-?\d+([.,]\d+)?", text) else None
-
-
-def words(text: str) -> str:
-    """What "Lee, Ada" and "ada lee" have in common. Sites drop punctuation from file names."""
-    plain = re.sub(r"['’.]", "", unicodedata.normalize("NFKC", text).casefold())
-    return " ".join(sorted(re.split(r"[\s,_#]+", plain))).strip()
 
 
 class Layout:
@@ -58,7 +64,7 @@ class Layout:
         "username",
         "student",
     )
-    sender: re.Pattern[str] | None = None  # finds, in a downloaded file's name, one of `senders`
+    sender = ""  # the pattern that finds one of `senders` in a downloaded file's name
     advice = ""
 
     def __init__(self, table: Table) -> None:
@@ -83,8 +89,30 @@ class Layout:
     def items(self) -> list[Item]:
         return [Item(each, [each]) for each in self.headings]
 
+    def teams(self) -> dict[int, str]:
+        """The team that hands in for each row's student, if there is one."""
+        return self.cells("")
+
+    def times(self) -> dict[int, str]:
+        """When each row's student handed in, in the form of `downloads.handed_in`."""
+        return self.cells("")
+
     def locked_rows(self) -> list[int]:
         return []
+
+    def why_closed(self, item: Item) -> str:
+        """Why the site would take no mark at all for this item, if that is so."""
+        return ""
+
+    def import_columns(self, id_heading: str | None, rows: list[int]) -> list[str]:
+        """The columns that the import needs for these rows, besides the item's."""
+        # A Moodle gradebook in another language comes here. It ends with the time of its export.
+        has_time = self.table.cells.iloc[:, -1].str.fullmatch(r"\d{10}").all()
+        is_one_time = has_time and self.table.cells.iloc[:, -1].nunique() == 1
+        return [id_heading or self.headings[0], *self.headings[-1:] * bool(is_one_time)]
+
+    def _present(self, *names: str) -> list[str]:
+        return [found for name in names if (found := self.table.find(name))]
 
     def cells(self, name: str) -> dict[int, str]:
         """A column's text by row, which is blank if there is no such column."""
@@ -100,8 +128,8 @@ class Layout:
 class Canvas(Layout):
     site = "Canvas gradebook"
     id_headings = ("sis user id", "sis login id")
-    sender = re.compile(r"(?:^|/)(?!anon_)[^/_]*(?:_LATE|_late)?_(\d+)_\d+_")
-    advice = "Canvas compares every column with its own marks, and shows the changes: read them."
+    sender = downloads.CANVAS_ID
+    advice = "In Canvas, choose Grades, then Import."
 
     def fits(self) -> bool:
         has_points = "points possible" in map(heading, self.table.cells.iloc[:3, 0])
@@ -113,7 +141,8 @@ class Canvas(Layout):
         university_ids = self.cells("sis user id")
 
         def is_test_student(row: int) -> bool:
-            looks_it = words(names[row]) == "student test" or re.match("[0-9a-f]{40}", logins[row])
+            has_its_name = downloads.words(names[row]) == "student test"
+            looks_it = has_its_name or re.match("[0-9a-f]{40}", logins[row])
             return bool(looks_it) and not university_ids[row]
 
         return [row for row, own in self.senders().items() if own and not is_test_student(row)]
@@ -131,15 +160,28 @@ class Canvas(Layout):
             items.append(Item(match[0], [match[1]], maximum))
         return items
 
+    def why_closed(self, item: Item) -> str:
+        if total := re.search(r"(Current|Final) (Score|Points|Grade)", item.heading):
+            return f"Canvas ignores an item with {total[0]!r} in its name. Rename it on the site."
+        cells = self.cells(item.heading)
+        if all(heading(cells[row]) == "n/a" for row in self.student_rows()):
+            return (
+                f"Every student has N/A under {item.heading!r}, so Canvas would take no marks. "
+                "The item is graded anonymously, or is assigned to nobody. Turn anonymous grading "
+                "off in its settings, and export again. Until then, use this file with --roster."
+            )
+        return ""
+
+    def import_columns(self, id_heading: str | None, rows: list[int]) -> list[str]:
+        identifying = self._present("id", *self.id_headings, "section")
+        return self.headings[: max(map(self.headings.index, identifying)) + 1]
+
 
 class MoodleGradebook(Layout):
     site = "Moodle gradebook"
     id_headings = ("id number", "username")
-    sender = re.compile(r"([^/]+?)_\d+_assignsubmission_")
-    advice = (
-        "In Moodle, map one column that is filled for every student, and this item; ignore the "
-        "rest. A blank or '-' erases a mark that was given since the export."
-    )
+    sender = downloads.MOODLE_NAME
+    advice = "In Moodle's grade import, map the first column to the user, and the next to the item."
 
     def fits(self) -> bool:
         marks = r".+ \((Real|Percentage|Letter)\)|Last downloaded from this course"
@@ -151,21 +193,28 @@ class MoodleGradebook(Layout):
             for match in self._headings_like(r"((?:[^:]+: )?(.+)) \(Real\)")
         ]
 
+    def import_columns(self, id_heading: str | None, rows: list[int]) -> list[str]:
+        # One blank ID stops Moodle's whole import.
+        usable = self._present(*self.id_headings, "email address")
+        filled = [name for name in usable if all(self.table.cells.loc[rows, name])]
+        chosen = filled[:1] or [id_heading or self.headings[0]]
+        return [*chosen, *self._present("last downloaded from this course")]
+
 
 class MoodleWorksheet(Layout):
     """Known by its shape, as its words follow the teacher's language."""
 
     site = "Moodle grading worksheet"
     id_headings = ("id number", "username")
-    sender = re.compile(r"_(\d+)_assignsubmission_")
+    sender = downloads.MOODLE_PARTICIPANT
     advice = "In Moodle, upload it as the assignment's grading worksheet."
 
     def fits(self) -> bool:
         firsts = self.table.cells.iloc[:, 0]
         labels = {heading(re.sub(r"\d+$", "", cell)) for cell in firsts}
         numbered = len(labels) == 1 and labels != {""} and all(self.senders().values())
-        dated = len(self._headings_like(r".+[(（]\D+[)）]")) >= 2  # "Last modified (grade)"
-        return numbered and (labels == {"participant"} or (dated and bool(self._maximum_place())))
+        is_english = bool(self.table.find("last modified (grade)"))
+        return numbered and (is_english or bool(self._last_modified() and self._maximum_place()))
 
     def names(self) -> dict[int, str]:
         return self.table.cells.iloc[:, min(1, len(self.headings) - 1)].to_dict()
@@ -180,9 +229,26 @@ class MoodleWorksheet(Layout):
         marks = self.table.find("grade") or self.headings[place - 1]
         return [Item(marks, [], number(self.table.cells.iloc[0, place]))]
 
+    def teams(self) -> dict[int, str]:
+        return self.cells(next(iter(self._present(*TEAM_HEADINGS)), ""))
+
+    def times(self) -> dict[int, str]:
+        statuses, times = self.cells("status"), self.cells("last modified (submission)")
+        late = {row: downloads.LATE for row, cell in statuses.items() if cell.endswith(" late")}
+        return {row: downloads.read_time(cell) or late.get(row, "") for row, cell in times.items()}
+
     def locked_rows(self) -> list[int]:
         cells = self.cells("grade can be changed")
         return [row for row, cell in cells.items() if heading(cell) == "no"]
+
+    def import_columns(self, id_heading: str | None, rows: list[int]) -> list[str]:
+        return [self.headings[0], self.table.find("last modified (grade)") or self._last_modified()]
+
+    def _last_modified(self) -> str:
+        """In any language, "Last modified (grade)": the second of two that begin alike."""
+        dated = self._headings_like(r"(.+?) ?[(（]\D+[)）]")
+        pairs = [second[0] for first, second in pairwise(dated) if first[1] == second[1]]
+        return pairs[0] if len(pairs) == 1 else ""
 
     def _maximum_place(self) -> int:
         """In any language, the last column with one number all the way down; 0 if none is."""
@@ -197,9 +263,8 @@ class MoodleWorksheet(Layout):
 class Blackboard(Layout):
     site = "Blackboard gradebook"
     id_headings = ("student id", "username")
-    # An item's name and a username may both hold underscores, so each ending is tried.
-    sender = re.compile(r"_(?=([^/]+?)_attempt_\d{4}-)")
-    advice = "In Blackboard, upload only this column."
+    sender = downloads.BLACKBOARD_USERNAME
+    advice = "In Blackboard's Grade Center, choose Work Offline, then Upload."
 
     def fits(self) -> bool:
         has_its_columns = all(map(self.table.find, ["username", "last access", "availability"]))
@@ -213,15 +278,15 @@ class Blackboard(Layout):
         matches = self._headings_like(pattern)
         return [Item(match[0], [match[1]], number(match[2])) for match in matches]
 
+    def import_columns(self, id_heading: str | None, rows: list[int]) -> list[str]:
+        return self._present("username") or super().import_columns(id_heading, rows)
+
 
 class Brightspace(Layout):
     site = "Brightspace gradebook"
     id_headings = ("orgdefinedid", "org defined id", "username")
-    sender = re.compile(r"\d+-\d+ - ([^/]+?) ?- ")
-    advice = (
-        "Brightspace publishes imported marks to the linked assignment. If it refuses the file, "
-        "export again without names and e-mail addresses."
-    )
+    sender = downloads.BRIGHTSPACE_NAME
+    advice = "Brightspace publishes imported marks to the linked assignment at once."
 
     def fits(self) -> bool:
         return bool(self.table.find("end-of-line indicator") or self.items())
@@ -233,10 +298,14 @@ class Brightspace(Layout):
             for match in self._headings_like(pattern)
         ]
 
+    def import_columns(self, id_heading: str | None, rows: list[int]) -> list[str]:
+        return self._present(*self.id_headings, "end-of-line indicator")
+
 
 _LAYOUTS = (Canvas, Blackboard, Brightspace, MoodleGradebook, MoodleWorksheet, Layout)
 HEADER_HINTS = [*Layout.id_headings, "sis login id", "identifier", "email address"]
 
 
 def recognise(table: Table) -> Layout:
+    """The layout of the site that wrote this table, or a plain `Layout` if none did."""
     return next(layout for kind in _LAYOUTS if (layout := kind(table)).fits())

@@ -1,91 +1,61 @@
-"""The gradebook: a row for every file and every student on the roster."""
+"""The two tables of marks: the gradebook with the automatic ones, and the final totals."""
 
 import csv
+import io
 import re
-from collections import Counter
-from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, TextIO
 
-from course_lib.homework.draws import PRACTICE_ID
-from course_lib.tools.grading.results import Result
-from course_lib.tools.grading.submissions import LITTER
-
-if TYPE_CHECKING:  # it needs pandas, which is slow to import
-    from course_lib.tools.grading.roster import Roster, Student
+from course_lib.tools.grading.record import ACCEPT, COMMENT, PENALTY, Cells, Record
+from course_lib.tools.grading.rows import Row
 
 SUFFIXES = (".csv", ".xlsx")
-Row = list[str | int | None]
+COLUMNS = ["student", "file", "status", "total", "max"]
 
 
-def with_flags(results: list[Result], roster: "Roster | None" = None) -> list[Result]:
-    """The rows in order, with doubtful IDs flagged and absent students added."""
-    ids = Counter(result.student for result in results)
-    notebooks = Counter(_owner(result, roster) for result in results if is_notebook(result))
-    rows = []
-    for result in results:
-        flags = []
-        if result.student == PRACTICE_ID:
-            flags.append("practice ID")
-        elif result.student and ids[result.student] > 1:
-            flags.append(f"repeated ID ({ids[result.student]} files)")
-        elif is_notebook(result) and (owner := _owner(result, roster)) and notebooks[owner] > 1:
-            flags.append(f"one of this student's {notebooks[owner]} files")
-        if roster and (doubt := roster.match(result.file, result.student).doubt):
-            flags.append(doubt)
-        rows.append(replace(result, notes=flags + result.notes))
-    present = {_owner(result, roster) for result in results}
-    absent = [student for student in roster.students if student not in present] if roster else []
-    rows += [Result("", student.label, notes=["no submission"]) for student in absent]
-
-    def place(row: Result) -> tuple[bool, bool, str]:
-        student = _student(row, roster)
-        return LITTER in row.notes, not student, student.casefold()
-
-    return sorted(rows, key=place)
+def gradebook_table(record: Record, rows: list[Row]) -> list[Cells]:
+    """The header, and then the rows: `COLUMNS`, and a mark for each question."""
+    table: list[Cells] = [[*COLUMNS, *record.questions]]
+    for row in rows:
+        texts = map(printable, [row.student, row.entry.file, row.status])
+        table.append([*texts, row.total, record.out_of, *row.marks.values()])
+    return table
 
 
-def with_written_flagged(result: Result) -> Result:
-    """Its total is not final until a person has marked the written answers."""
-    if not result.written:
-        return result
-    return replace(result, notes=[*result.notes, f"to mark by hand: {' '.join(result.written)}"])
+def final_table(record: Record, rows: list[Row]) -> list[Cells]:
+    """The gradebook's columns for the files that count, and then what people changed and said."""
+    rows = [row for row in rows if not row.set_aside]
+    header, *table = gradebook_table(record, rows)
+    for row, cells in zip(rows, table, strict=True):
+        automatic = [mark for name in row.marks if (mark := row.automatic(name)) is not None]
+        comments = [f"{name}: {text}" for name in row.marks for text in row.comments(name)]
+        comments += row.comments(ACCEPT, PENALTY, COMMENT)
+        cells[COLUMNS.index("total")] = row.total if row.is_finished else None
+        cells.append(sum(automatic) if automatic else None)
+        cells += [printable("; ".join(texts)) for texts in (row.changes, comments)]
+    return [[*header, "automatic total", "changes", "comments"], *table]
 
 
-def gradebook_rows(
-    results: list[Result], available: dict[str, int], roster: "Roster | None"
-) -> list[Row]:
-    rows: list[Row] = [["student", "file", "status", "total", "max", *available]]
-    for result in results:
-        marks = [result.marks[q].earned if q in result.marks else None for q in available]
-        texts = map(printable, [_student(result, roster), result.file, result.status])
-        rows.append([*texts, result.total, sum(available.values()), *marks])
-    return rows
-
-
-def write_gradebook(path: Path, rows: list[Row]) -> None:
+def table_bytes(path: Path, table: list[Cells]) -> bytes:
+    """The table as CSV or xlsx, by the ending of `path`. No text in it can become a formula."""
     if path.suffix.lower() == ".xlsx":
-        _write_xlsx(path, rows)
-    else:
-        with path.open("x", encoding="utf-8-sig", newline="") as file:  # the BOM is for Excel
-            write_csv(file, rows)
+        return _xlsx(table)
+    return csv_text(table).encode("utf-8-sig")  # the BOM is for Excel
 
 
-def is_notebook(result: Result) -> bool:
-    """Whether it is a try at the homework, however damaged."""
-    return bool(result.student) or result.file.lower().endswith(".ipynb")
+def csv_text(table: list[Cells]) -> str:
+    def inert(cell: str | float | None) -> str:
+        if not isinstance(cell, str):
+            return "" if cell is None else f"{cell:g}"
+        # Also after a semicolon, where Excel starts a new cell in much of Europe.
+        return re.sub(r"(^|;)(?=[ \"]*[=+\-@])", r"\1'", cell)
+
+    csv.writer(text := io.StringIO()).writerows([map(inert, cells) for cells in table])
+    return text.getvalue()
 
 
-def _owner(result: Result, roster: "Roster | None") -> "Student | None":
-    if roster is None or not result.file or LITTER in result.notes:
-        return None
-    return roster.match(result.file, result.student).student
-
-
-def _student(result: Result, roster: "Roster | None") -> str:
-    """The roster's ID where it has one. `result.student` stays, as it decided the numbers."""
-    owner = _owner(result, roster)
-    return (owner.id or result.student or owner.label) if owner else result.student
+def as_typed(cell: str) -> str:
+    """A CSV's text without the apostrophes that kept it from being a formula."""
+    return re.sub(r"(^|;)'(?=[ \"]*[=+\-@])", r"\1", cell)
 
 
 def excel_would_alter(student_id: str) -> bool:
@@ -97,25 +67,18 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else " " for c in text)
 
 
-def write_csv(file: TextIO, rows: list[Row]) -> None:
-    def inert(cell: str | int | None) -> str | int | None:
-        # Also after a semicolon, where Excel starts a new cell in much of Europe.
-        return re.sub(r"(^|;)(?=[ \"]*[=+\-@])", r"\1'", cell) if isinstance(cell, str) else cell
-
-    csv.writer(file).writerows([map(inert, row) for row in rows])
-
-
-def _write_xlsx(path: Path, rows: list[Row]) -> None:
-    import openpyxl
+def _xlsx(table: list[Cells]) -> bytes:
+    import openpyxl  # slow to import
 
     book = openpyxl.Workbook()
     sheet = book.active
-    for row in rows:
-        sheet.append(row)
+    for cells in table:
+        sheet.append(cells)
+    for cell in (cell for line in sheet.iter_rows() for cell in line):
+        if isinstance(cell.value, str):
+            cell.data_type, cell.number_format = "s", "@"  # text, even if it starts with =
     for letter, width in zip("ABC", [16, 40, 50], strict=True):
         sheet.column_dimensions[letter].width = width
-        for cell in sheet[letter]:
-            cell.data_type, cell.number_format = "s", "@"  # text, even if it starts with =
     sheet.freeze_panes = "B2"
-    with path.open("xb") as file:
-        book.save(file)
+    book.save(file := io.BytesIO())
+    return file.getvalue()

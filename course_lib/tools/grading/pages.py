@@ -1,5 +1,6 @@
-"""A feedback page for each student; a class report and the written answers for the teacher."""
+"""A feedback page for each student, and the class report and the marking page for the teacher."""
 
+import hashlib
 import re
 import statistics
 from collections import Counter
@@ -7,91 +8,148 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from markupsafe import Markup
+
 from course_lib.explore.kit.templating import render
-from course_lib.homework import cards
-from course_lib.homework.assignment import Assignment
-from course_lib.homework.draws import PRACTICE_ID
-from course_lib.homework.kinds import Problem
-from course_lib.homework.marks import NOT_ATTEMPTED, NOT_YET, RIGHT
-from course_lib.tools.grading.results import Result
-from course_lib.tools.grading.submissions import LITTER
+from course_lib.homework.marks import NOT_ATTEMPTED
+from course_lib.tools.course_sites.downloads import lateness
+from course_lib.tools.course_sites.roster import id_key
+from course_lib.tools.grading.record import Record
+from course_lib.tools.grading.rows import FAILED_CELL, Row, by_person, is_notebook, rows_of
 
 MOST_MISTAKES_SHOWN = 15
+_TEMPLATES = Path(__file__).with_name("templates")
+
+
+def feedback_pages(record: Record, rows: list[Row], with_answers: bool) -> dict[str, bytes]:
+    """Each page by its file's name. A file whose student is not known has no page."""
+    pages, copies = {}, Counter[str]()
+    for row in rows:
+        if row.set_aside or not (row.person or row.student == "practice"):
+            continue
+        if not (is_notebook(row.entry) or row.decisions):
+            continue
+        # The prefix keeps an ID such as "con" from being a name that Windows reserves.
+        stem = (
+            f"{record.homework or 'feedback'}-" + re.sub(r"[^\w-]", "_", id_key(row.student))[:50]
+        )
+        copies[stem] += 1
+        name = f"{stem}.html" if copies[stem] == 1 else f"{stem} ({copies[stem]}).html"
+        # Other notes, such as a doubt about copying, are for the teacher to raise.
+        result = row.entry.result
+        told = [note for note in result.notes if FAILED_CELL.search(note) or not result.marks]
+        pages[name] = _page(
+            "feedback",
+            record,
+            row=row,
+            notes=told if row.entry.file else [],
+            has_other_id=result.student not in ("", id_key(row.student)),
+            with_answers=with_answers,
+        )
+    return pages
 
 
 @dataclass(frozen=True)
 class QuestionSummary:
     mean: float | None
-    counts: list[int]  # right, not yet, not attempted, never ran
+    counts: list[int]  # full marks, fewer, not attempted, no mark yet
 
 
-def write_feedback(folder: Path, assignment: Assignment, results: list[Result]) -> None:
-    available = assignment.marks_available()
-    copies: Counter[str] = Counter()
-    for result in results:
-        if not (result.student and result.file):
-            continue
-        # The prefix keeps an ID such as "con" from being a name that Windows reserves.
-        stem = f"{assignment.name}-" + re.sub(r"[^\w-]", "_", result.student)[:50]
-        copies[stem] += 1
-        path = folder / (f"{stem}.html" if copies[stem] == 1 else f"{stem} ({copies[stem]}).html")
-        total = cards.total(assignment, result.total or 0, available)
-        values = {"posed": _posed(assignment, result), "available": available, "total": total}
-        _write(path, "feedback", assignment, result=result, **values)
-
-
-def write_written(path: Path, assignment: Assignment, results: list[Result]) -> None:
-    """Every written answer on one page, a question at a time, in the gradebook's order."""
-    files = [row for row in results if row.student and row.file and LITTER not in row.notes]
-    handed_in = [(row, _posed(assignment, row)) for row in files]
-    _write(path, "written", assignment, handed_in=handed_in, available=assignment.marks_available())
-
-
-def _posed(assignment: Assignment, result: Result) -> dict[str, Problem]:
-    questions = assignment.edition(assignment.term, result.sealed).questions
-    answered = [*result.marks, *result.written]
-    return {name: questions[name].problem(result.student) for name in answered}
-
-
-def write_report(path: Path, assignment: Assignment, results: list[Result]) -> None:
-    counted = _one_for_each_student(results)
-    available = assignment.marks_available()
-    automatic = {name: marks for name, marks in available.items() if name not in assignment.written}
-    totals = [result.total or 0 for result in counted]
+def report_page(record: Record, rows: list[Row]) -> bytes:
+    """Each student counts once, by their best file if none has been chosen yet."""
+    best = (max(group, key=lambda row: row.total or 0) for group in by_person(rows).values())
+    counted = [row for row in best if row.total is not None or row.to_mark]
+    left_out = [name for name in record.questions if any(name in row.to_mark for row in counted)]
+    totals = [
+        max(sum(mark or 0 for q, mark in row.marks.items() if q not in left_out) - row.penalty, 0)
+        for row in counted
+    ]
     mistakes = Counter(
         (name, mistake)
-        for result in counted
-        for name, mark in result.marks.items()
+        for row in counted
+        for name, mark in row.entry.result.marks.items()
         for mistake in mark.mistakes
     )
-    _write(
-        path,
+    return _page(
         "report",
-        assignment,
-        available=automatic,
+        record,
         totals=totals,
         median=statistics.median(totals) if totals else None,
-        summaries={name: _summary(name, counted) for name in automatic},
+        out_of=record.out_of - sum(record.questions[name].out_of for name in left_out),
+        left_out=left_out,
+        summaries={name: _summary(record, name, counted) for name in record.questions},
         mistakes=mistakes.most_common(MOST_MISTAKES_SHOWN),
-        to_review=[result for result in results if result.notes and LITTER not in result.notes],
+        to_review=[row for row in rows if row.flags and not row.set_aside],
+        changed=[row for row in rows if row.changes and not row.set_aside],
     )
 
 
-def _one_for_each_student(results: list[Result]) -> list[Result]:
-    marked = [result for result in results if result.marks and result.student != PRACTICE_ID]
-    best_last = sorted(marked, key=lambda result: result.total or 0)
-    return list({result.student: result for result in best_last}.values())
+def _summary(record: Record, question: str, rows: list[Row]) -> QuestionSummary:
+    marks, counts = [], [0, 0, 0, 0]
+    for row in rows:
+        result, mark = row.entry.result, row.marks[question]
+        if mark is None:
+            counts[3] += 1
+            continue
+        marks.append(mark)
+        is_blank = question in result.marks and result.marks[question].state == NOT_ATTEMPTED
+        is_full = mark == record.questions[question].out_of
+        counts[0 if is_full else 2 if is_blank and not mark else 1] += 1
+    return QuestionSummary(statistics.fmean(marks) if marks else None, counts)
 
 
-def _summary(question: str, results: list[Result]) -> QuestionSummary:
-    marks = [result.marks[question] for result in results if question in result.marks]
-    states = Counter(mark.state for mark in marks)
-    return QuestionSummary(
-        statistics.fmean(mark.earned for mark in marks) if marks else None,
-        [states[RIGHT], states[NOT_YET], states[NOT_ATTEMPTED], len(results) - len(marks)],
+@dataclass(frozen=True)
+class Task:
+    """One file on the marking page."""
+
+    row: Row
+    key: str  # under which the browser keeps what is typed
+    turn: int  # decides whose share it is. A file that is added later does not change it
+    flags: list[str]  # as they were before anyone decided anything
+    is_late: bool
+
+    @property
+    def is_notebook(self) -> bool:
+        return is_notebook(self.row.entry)
+
+    @property
+    def named(self) -> list[str]:
+        """The words after each flag's colon, where it names the questions that it is about."""
+        return [word for flag in self.flags for word in flag.rpartition(": ")[2].split()]
+
+
+def marking_page(record: Record, rows: list[Row], gradebook: Path) -> bytes | None:
+    """The page on which people mark written answers and review rows, if there are any."""
+    order = sorted(record.entries, key=lambda entry: not is_notebook(entry))
+    turns = {entry.file: turn for turn, entry in enumerate(order)}
+    automatic = rows_of(record)
+    flags = {row.entry.file: row.flags for row in automatic if not row.set_aside}
+    first_turn = {
+        person: min(turns.get(row.entry.file, 0) for row in group)
+        for person, group in by_person(automatic).items()
+    }
+    tasks = []
+    for file, row in {row.entry.file: row for row in reversed(rows) if row.entry.file}.items():
+        key = hashlib.sha256(ascii((record.homework, file, row.entry.digest)).encode()).hexdigest()
+        # All of one student's files go to one marker, who can then choose among them.
+        turn = first_turn.get(row.person, turns[file])
+        is_late = bool(lateness(row.entry.handed_in, record.due))
+        tasks.append(Task(row, key[:16], turn, flags.get(file) or row.flags, is_late))
+    tasks.sort(key=lambda task: (task.turn, turns[task.row.entry.file]))
+    written = {
+        name: [task for task in tasks if task.row.entry.result.written.get(name)]
+        for name, question in record.questions.items()
+        if question.is_written
+    }
+    flagged = [task for task in tasks if task.flags]
+    if not (flagged or any(written.values())):
+        return None
+    script = Markup((_TEMPLATES / "marking.js").read_text(encoding="utf-8"))
+    return _page(
+        "marking", record, written=written, flagged=flagged, gradebook=gradebook, script=script
     )
 
 
-def _write(path: Path, template: str, assignment: Assignment, **values: Any) -> None:
-    page = render(f"tools/grading/templates/{template}.html", assignment=assignment, **values)
-    path.write_text(page, encoding="utf-8", errors="replace")
+def _page(template: str, record: Record, **values: Any) -> bytes:
+    page = render(f"tools/grading/templates/{template}.html", record=record, **values)
+    return page.encode(errors="replace")

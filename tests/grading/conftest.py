@@ -1,0 +1,1 @@
+from tests.grading.classroom import course, room  # noqa: F401
