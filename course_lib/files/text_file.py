@@ -57,7 +57,7 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, list[str]]:
             raise Refusal(f"There is no encoding {encoding!r}. Try 'utf-8' or 'big5'.") from None
         except UnicodeError:
             raise Refusal(f"The file is not in {encoding}. Either {advice}") from None
-    found = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    found = UnicodeDammit(data or b" ", user_encodings=["utf-8", "windows-1252"])
     read_as = found.original_encoding or "utf-8"
     note = f"The file is not UTF-8, and was read as {read_as}. If letters look wrong, {advice}"
     return found.unicode_markup or "", [] if read_as.startswith("utf") else [note]
