@@ -1,23 +1,60 @@
 """Makes the same moves on an exported panel and on its twin in Python, and compares the two."""
 
+import threading
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
 from bs4 import BeautifulSoup
 
-from course_lib.explore.kit.stage.positions import position_of
+from course_lib.tools.site.python_files import PYODIDE_CDN
 
-_PICK = """(panel, share) => {
+PYODIDE = Path(__file__).parents[2] / "node_modules" / "pyodide"
+NOT_RECORDED = "This position was not recorded"
+PICK = """(panel, share) => {
     const kinds = "[type=range], [type=number], select, button:not([aria-pressed=true])";
     const usable = [...panel.querySelectorAll(kinds)]
         .filter((node) => !node.disabled && node.checkVisibility({visibilityProperty: true}));
     return usable[Math.floor(share * usable.length)];
 }"""
-_SHOWN = """(panel) => {
+SHOWN = """(panel) => {
     const view = panel.querySelector(".cl-refused .cl-refusal") ?? panel.querySelector(".view");
     const copy = view.cloneNode(true);
     for (const slot of copy.querySelectorAll("[data-slot]")) slot.replaceChildren();
     const drawn = [...view.querySelectorAll("[data-picture]")];
     return [copy.textContent, drawn.map((each) => each.getAttribute("src") ?? each.href.baseVal)];
 }"""
-NOT_RECORDED = "This position was not recorded"
+
+
+def serve_python(page):
+    """Answer for Pyodide's CDN with npm's copy. Returns a list of the files asked for."""
+    assert PYODIDE.is_dir(), "Run npm ci first: the site's tests need its copy of Pyodide."
+    asked = []
+
+    def answer(route):
+        asked.append(route.request.url.removeprefix(PYODIDE_CDN))
+        route.fulfill(path=PYODIDE / asked[-1], headers={"Access-Control-Allow-Origin": "*"})
+
+    page.context.route(f"{PYODIDE_CDN}*", answer)
+    return asked
+
+
+class _QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def served(site):
+    """Yields the site's address on a plain static server, under a sub-path."""
+    handler = partial(_QuietHandler, directory=site.parent)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/{site.name}/"
+        finally:
+            server.shutdown()
 
 
 def live_panel(page, number):
@@ -27,53 +64,78 @@ def live_panel(page, number):
     return figure.locator(".cl-panel")
 
 
+def expected(twin):
+    """The twin's view, in the form that `seen` gives."""
+    view = BeautifulSoup(twin.html, "html.parser")
+    for slot in view.select("[data-slot]"):
+        slot.clear()
+    return seen(view.get_text(), twin.frame()["pictures"].values())
+
+
+def seen(text, pictures):
+    return "".join(text.split()), set(pictures)
+
+
 def is_showing(panel, twin):
     """False where the page says that it has no recording. Any other difference fails."""
-    expected = BeautifulSoup(twin.html, "html.parser")
-    for slot in expected.select("[data-slot]"):
-        slot.clear()
-    wanted = "".join(expected.get_text().split()), set(twin.frame()["pictures"].values())
-    for _ in range(200):
-        text, pictures = panel.evaluate(_SHOWN)
-        shown = "".join(text.split()), set(pictures)
+    wanted = expected(twin)
+    for _ in range(3000):  # Python may be starting
+        text, pictures = panel.evaluate(SHOWN)
+        shown = seen(text, pictures)
         if shown == wanted or NOT_RECORDED in text:
             return shown == wanted
-        panel.page.wait_for_timeout(50)
+        panel.page.wait_for_timeout(20)
     raise AssertionError(f"{twin.title} at {twin.values}:\n{shown[0]}\nis not\n{wanted[0]}")
 
 
 def step(panel, twin, chance, touch):
     """Operates any one control, by finger or by keyboard."""
-    node = panel.evaluate_handle(_PICK, chance.random()).as_element()
+    node = panel.evaluate_handle(PICK, chance.random()).as_element()
     kind, name = node.evaluate("node => [node.type, node.closest('.cl-control')?.dataset.control]")
-    control = twin.controls.get(name)
     if kind == "button":
         label = node.text_content()
         node.tap() if touch else node.press("Enter")
-        if control is not None:
-            control.label = label
-        elif label in twin.buttons:
-            twin.buttons[label].click()
+        press(twin, name, label)
     elif kind == "select-one":
         options = node.evaluate("node => [...node].filter((o) => !o.disabled).map((o) => o.value)")
         twin.move({name: int(node.select_option(chance.choice(options))[0])})
     elif kind == "number":
-        node.press(chance.choice(["ArrowUp", "ArrowDown"]))
+        node.fill(str(chance.randrange(200)))
+        node.press("Enter")
         twin.move({name: float(node.input_value())})
     else:
         if touch:
             box = node.bounding_box()
             node.tap(position={"x": chance.uniform(2, box["width"] - 2), "y": box["height"] / 2})
         else:
-            node.press(chance.choice(["ArrowLeft", "ArrowRight", "PageUp", "PageDown"]))
-        twin.move({name: _setting(control, node.get_attribute("aria-valuetext"))})
+            for key in chance.choices(["ArrowLeft", "ArrowRight", "End"], [4, 6, 1], k=3):
+                node.press(key)
+        slide(twin, name, node.get_attribute("aria-valuetext"))
 
 
-def _setting(slider, words):
-    if hasattr(slider, "options"):
-        return slider._options_labels.index(words)
+def _control(twin, name):
+    return next(each for each in twin.layout()["controls"] if each["name"] == name)
+
+
+def press(twin, name, label):
+    """Press a preset, or else an option of the switch `name`."""
+    if name is None:
+        twin.buttons[label].click()
+    else:
+        twin.move({name: _control(twin, name)["labels"].index(label)})
+
+
+def slide(twin, name, words):
+    """Move a slider to the value that the page's slider reads out."""
+    control = _control(twin, name)
+    if "labels" in control:
+        twin.move({name: control["labels"].index(words)})
+        return
     number = float(words.replace(",", "").replace("−", "-").rstrip("%"))
-    return round(position_of(slider, number / 100 if "%" in words else number))
+    position = (number / (100 if "%" in words else 1) - control["min"]) / control["step"]
+    opening = twin.layout()["actions"][len(twin.buttons) - 1]["changes"][name]
+    is_opening = abs(position - opening) < 0.051 < abs(position - round(position))  # such as 2/3
+    twin.move({name: opening if is_opening else round(position)})
 
 
 def walk(panel, twin, chance, steps, touch=False):

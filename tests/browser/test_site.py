@@ -1,8 +1,12 @@
-"""The exported pages, as a reader meets them: from a file, on a phone and on a laptop."""
+"""The exported pages, as a reader meets them. No test reaches a network.
+
+Starting Python is slow, so most tests share one page of a lesson, which was opened from disk.
+"""
 
 import random
 import shutil
-import sys
+from contextlib import contextmanager
+from urllib.parse import urlencode
 
 import nbformat
 import pytest
@@ -10,23 +14,49 @@ from axe_playwright_python.sync_playwright import Axe
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from course_lib.tools.cli import main
-from course_lib.tools.site.live import lessons
-from tests.browser.driver import chromium, free_port, serving
-from tests.browser.site_walk import NOT_RECORDED, is_showing, live_panel, walk
+from course_lib.tools.notebook_files import NOTEBOOKS
+from course_lib.tools.site.python_files import PYODIDE_CDN, PYODIDE_FILES
+from tests.browser.driver import chromium, middle, pull
+from tests.browser.site_walk import (
+    NOT_RECORDED,
+    PYODIDE,
+    is_showing,
+    live_panel,
+    serve_python,
+    served,
+    walk,
+)
 
-PHONE, LAPTOP = {"width": 375, "height": 740}, {"width": 1280, "height": 720}
+PHONE = {"width": 360, "height": 740}
 SETUP = """import course_lib as cl
-lumps, cancer = cl.datasets.breast_cancer_scores(), cl.datasets.breast_cancer()"""
-PANELS = {
-    "binary": 'cl.explore.binary(list("aab"), list("abb"), positive="a")',
-    "threshold": 'cl.explore.threshold(lumps.actual, lumps.score, positive="malignant")',
-    "linked": 'cl.explore.rename(list("AABBCC"), list("BBCCAA"))',
-    "shortened": "cl.explore.folds(cl.KNN(k=1), cancer.X[15:21], list('ababab'))",
-    "coarse": 'cl.Explorer(lambda x, y: {"</script>": x * y}, x=(0, 999), y=(0, 999))',
-    "matrix": 'cl.explore.multiclass(list("aabbcc"), list("abbbca"))',
-    "file": 'cl.explore.own_predictions(actual="treg_actual", predicted="treg_score")',
+five = cl.datasets.five_cells()
+def few(panel, positions=8):
+    panel.most_recorded = positions
+    return panel"""
+COMPUTED = {
+    "binary": 'few(cl.explore.binary(list("aabab"), list("abbaa"), positive="a"))',
+    "counts": "few(cl.explore.counts(cl.Confusion(30, 10, 20, 15)))",
+    "f1": "few(cl.explore.f1(2 / 3, 0.5), 40)",
+    "screening": "few(cl.explore.screening(0.01, 0.95, 0.95))",
+    "costs": "few(cl.explore.costs(cl.Confusion(5, 5, 0, 90), cl.Confusion(9, 1, 10, 80)))",
+    "matrix": 'few(cl.explore.multiclass(list("aabbcc"), list("abbbca")))',
+    "averages": "few(cl.explore.averages(cl.datasets.six_classes()))",
+    "pairs": "few(cl.explore.pairs(five.actual, five.predicted), 2)",
+    "rand": "few(cl.explore.rand(five.actual, five.predicted))",
+    "rename": 'few(cl.explore.rename(list("AABBCC"), list("BBCCAA")), 2)',
 }
-WHOLE = ("binary", "threshold", "linked", "shortened", "coarse")
+WHOLE = {
+    "people": 'cl.explore.binary(list("aab"), list("abb"), positive="a")',
+    "threshold": "few(cl.explore.threshold([0, 1, 0, 1], [0.1, 0.3, 0.4, 0.8]), 21)",
+    "shortened": "cl.explore.folds(cl.KNN(k=1), [[1], [2], [4], [8]], list('abab'))",
+    "coarse": 'few(cl.Explorer(lambda x, y: {"</script>": x * y}, x=(0, 999), y=(0, 9))'
+    ".with_steps(x=[437]), 150)",
+}
+PARTIAL = {
+    "sum": "few(cl.Explorer(lambda **x: sum(x.values()), **dict.fromkeys('abcd', (0, 9))), 40)",
+    "file": 'few(cl.explore.own_predictions(actual="treg_actual", predicted="treg_score"), 30)',
+}
+PANELS = WHOLE | COMPUTED | PARTIAL
 QUESTION = """# 1 · Mine
 
 ## A question
@@ -52,8 +82,6 @@ ANSWER = """<details><summary><b>Show the answer</b></summary>
 **A** plain answer.
 
 </details>
-
-Set x to 437.
 """
 
 
@@ -63,23 +91,39 @@ def twin(name):
     return eval(PANELS[name], names)
 
 
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("a course")
-    first, *others = map(new_code_cell, PANELS.values())
-    cells = [new_code_cell(SETUP), new_markdown_cell(QUESTION), first, new_markdown_cell(ANSWER)]
-    nbformat.write(new_notebook(cells=cells + others), folder / "01_mine.ipynb")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(lessons, "SECONDS_PER_PANEL", 4)
-        assert main(["export", str(folder / "site"), "--lessons", str(folder), "--live"]) == 0
+def export(folder, cells, *options):
+    nbformat.write(new_notebook(cells=cells), folder / "01_mine.ipynb")
+    assert main(["export", str(folder / "site"), "--lessons", str(folder), *options]) == 0
     return folder / "site"
 
 
 @pytest.fixture(scope="module")
-def stills(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("stills")
-    assert main(["export", str(folder)]) == 0
-    return folder
+def site(tmp_path_factory):
+    first, *others = map(new_code_cell, PANELS.values())
+    cells = [new_code_cell(SETUP), new_markdown_cell(QUESTION), first, new_markdown_cell(ANSWER)]
+    return export(tmp_path_factory.mktemp("a course"), cells + others, "--live")
+
+
+@pytest.fixture(scope="module")
+def lesson(site):
+    """The lesson on a phone, with npm's Pyodide in place of the CDN's."""
+    errors = []
+    with chromium(PHONE, offline=True, has_touch=True) as page:
+        page.on("pageerror", errors.append)
+        page.asked_of_cdn = serve_python(page)
+        open_lesson(page, site)
+        yield page
+    assert errors == []
+
+
+@contextmanager
+def another_page(lesson, **options):
+    """In the same browser, with its own storage. Unless it is told otherwise, it is offline."""
+    options = {"viewport": PHONE, "offline": True, "has_touch": True} | options
+    with lesson.context.browser.new_context(**options) as context:
+        context.set_default_timeout(120_000)
+        context.route(f"{PYODIDE_CDN}*", lambda route: route.abort())
+        yield context.new_page()
 
 
 def open_lesson(page, site):
@@ -87,7 +131,15 @@ def open_lesson(page, site):
 
 
 def named_panel(page, name):
-    return live_panel(page, list(PANELS).index(name))
+    """The panel, as it opened."""
+    panel = live_panel(page, list(PANELS).index(name))
+    panel.get_by_role("button", name="Reset").click()
+    return panel
+
+
+def enter(box, text):
+    box.fill(text)
+    box.press("Enter")
 
 
 def serious_faults(page):
@@ -109,67 +161,69 @@ def clipped(page):
         .map((node) => node.textContent.slice(0, 60))""")
 
 
-@pytest.mark.parametrize("viewport", [PHONE, LAPTOP], ids=["touch", "keyboard"])
-def test_on_a_seeded_walk_the_page_shows_what_python_computes(site, viewport):
-    touch, errors = viewport is PHONE, []
-    with chromium(viewport, offline=True, has_touch=touch) as page:
-        page.on("pageerror", errors.append)
+def test_no_move_is_lost_while_python_starts_and_its_progress_shows(lesson):
+    panel, python = named_panel(lesson, "counts"), twin("counts")
+    counts = {"tp": 43, "fn": 7, "fp": 12, "tn": 138}
+    for cell, count in counts.items():
+        enter(panel.get_by_label(f"{cell.upper()}, typed"), str(count))
+    assert "Python…" in panel.locator(".cl-waiting").text_content()
+    python.set(counts)
+    assert is_showing(panel, python)
+    assert sorted(lesson.asked_of_cdn) == sorted(PYODIDE_FILES)
+
+
+@pytest.mark.parametrize("name", PANELS)
+def test_on_a_seeded_walk_the_page_shows_what_cpython_computes(lesson, name):
+    for touch in (True, False):
+        chance = random.Random(f"{name} {touch}")
+        unrecorded = walk(named_panel(lesson, name), twin(name), chance, 5, touch)
+        assert unrecorded <= (3 if name in PARTIAL else 0)
+    assert lesson.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+
+
+def test_a_finger_drags_the_threshold(lesson):
+    panel, python = named_panel(lesson, "threshold"), twin("threshold")
+    handle = panel.locator("[data-drag]").first
+    handle.scroll_into_view_if_needed()
+    x, y = middle(handle)
+    pull(lesson, (x, y), (x - 60, y), touch=True)
+    reached = float(panel.get_by_role("slider").get_attribute("aria-valuetext"))
+    python.set({"threshold": reached})
+    assert reached < 0.4 and is_showing(panel, python)
+
+
+def test_a_recorded_panel_says_what_it_does_not_have(lesson):
+    panel = named_panel(lesson, "coarse")
+    enter(panel.get_by_label("x, typed"), "437")
+    panel.get_by_text(f"to {437 * 4:,}").wait_for()
+    enter(panel.get_by_label("x, typed"), "777")
+    panel.get_by_text("no step at 777. The nearest, 800, is shown.").wait_for()
+
+    panel = named_panel(lesson, "sum")
+    for name in "abcd":
+        enter(panel.get_by_label(f"{name}, typed"), "7")
+    panel.get_by_text(NOT_RECORDED).wait_for()
+    panel.get_by_role("button", name="nearest").click()
+    panel.get_by_text(NOT_RECORDED).wait_for(state="detached")
+    assert panel.get_by_label("d, typed").input_value() == "7"
+
+    assert named_panel(lesson, "file").get_by_role("button", name="Upload").is_disabled()
+
+
+def test_without_python_recorded_positions_play_and_a_sentence_says_why_others_do_not(lesson, site):
+    with another_page(lesson) as page:
         open_lesson(page, site)
-        for name in PANELS:
-            chance = random.Random(viewport["width"])
-            unrecorded = walk(named_panel(page, name), twin(name), chance, 12, touch)
-            assert unrecorded <= (0 if name in WHOLE else 6), name
-        assert page.evaluate("document.documentElement.scrollWidth") <= viewport["width"]
-    assert errors == []
+        panel, python = named_panel(page, "f1"), twin("f1")
+        page.get_by_text("Python could not be loaded, so").first.wait_for()
+        assert walk(panel, python, random.Random(0), 6) == 0
+        page.goto((site / "work-it-out.html").as_uri())
+        enter(page.get_by_label("FN"), "5")
+        page.get_by_text("This needs Python, which could not be loaded").wait_for()
+        assert page.get_by_label("FN").input_value() == "5"
 
 
-def test_a_finger_drags_the_threshold_and_the_line_tells_of_the_whole_drag(site):
-    with chromium(PHONE, has_touch=True) as page:
-        open_lesson(page, site)
-        panel, python = named_panel(page, "threshold"), twin("threshold")
-        handle = panel.locator("[data-drag]").first
-        handle.scroll_into_view_if_needed()
-        box, finger = handle.bounding_box(), page.context.new_cdp_session(page)
-        for kind, away in [("Start", 0), ("Move", 20), ("Move", 40), ("Move", 60), ("End", None)]:
-            x, y = box["x"] + box["width"] / 2 - (away or 0), box["y"] + box["height"] / 2
-            points = [] if away is None else [{"x": x, "y": y}]
-            finger.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
-        reached = float(panel.get_by_role("slider").get_attribute("aria-valuetext"))
-        python.set({"threshold": reached})
-        assert reached < 0.4 and is_showing(panel, python)
-        assert panel.locator(".change").inner_text() == python.change
-
-
-def test_the_texts_value_can_be_set_and_what_is_not_there_is_said(site):
-    with chromium() as page:
-        open_lesson(page, site)
-        panel = named_panel(page, "coarse")
-        panel.get_by_label("x, typed").fill("437")
-        page.keyboard.press("Enter")
-        panel.get_by_text(f"to {437 * 499:,}").wait_for()
-
-        panel = named_panel(page, "matrix")
-        panel.locator("[type=number]").first.fill("7654")
-        page.keyboard.press("Enter")
-        panel.get_by_text(NOT_RECORDED).wait_for()
-        assert panel.get_by_text("Accuracy").first.is_hidden()
-        panel.get_by_role("button", name="nearest").click()
-        panel.get_by_text(NOT_RECORDED).wait_for(state="detached")
-        python, count = twin("matrix"), int(panel.locator("[type=number]").first.input_value())
-        python.set({"a → a": count})
-        assert count > 10 and is_showing(panel, python)
-
-        panel, python = named_panel(page, "file"), twin("file")
-        panel.get_by_role("button", name="Upload").click()
-        panel.get_by_text("needs the notebook").wait_for()
-        panel.get_by_label("Threshold").fill("0.3")
-        page.keyboard.press("Enter")
-        python.controls["threshold"].value = 0.3
-        assert is_showing(panel, python)
-
-
-def test_a_choice_says_why_it_tempts_and_unfolds_the_answer(site):
-    with chromium(PHONE, has_touch=True) as page:
+def test_a_choice_says_why_it_tempts_and_is_remembered_until_it_is_forgotten(lesson, site):
+    with another_page(lesson) as page:
         open_lesson(page, site)
         assert page.locator(".choices").count() == 1
         assert page.get_by_text("It is the second").is_hidden()
@@ -179,18 +233,24 @@ def test_a_choice_says_why_it_tempts_and_unfolds_the_answer(site):
         assert page.get_by_text("plain answer").is_hidden()
         page.get_by_role("button", name="The second").tap()
         assert "Right." in page.locator(".choices li").nth(1).inner_text()
+        page.reload()
+        assert "last time" in page.get_by_role("button", name="The third").inner_text()
+        with page.expect_navigation():
+            page.get_by_role("button", name="Forget them").tap()
+        assert page.evaluate("localStorage.length") == 0 == page.locator(".earlier").count()
 
 
-def test_code_is_folded_and_the_theme_is_remembered_and_both_themes_are_legible(site):
-    with chromium(color_scheme="dark") as page:
+def test_code_is_folded_and_the_theme_is_remembered_and_both_themes_are_legible(lesson, site):
+    with another_page(lesson, color_scheme="dark") as page:
         open_lesson(page, site)
         code = page.locator(".highlight").first
         assert code.is_hidden()
         page.get_by_role("button", name="Code").click()
         assert code.is_visible()
+        page.goto((site / "index.html").as_uri())
         for choice in ("The first", "The second"):
             page.get_by_role("button", name=choice).click()
-        named_panel(page, "binary")
+        live_panel(page, 0)
         assert serious_faults(page) == []
         page.get_by_role("button", name="Dark theme").click()
         assert serious_faults(page) == []
@@ -198,49 +258,72 @@ def test_code_is_folded_and_the_theme_is_remembered_and_both_themes_are_legible(
         assert page.evaluate("getComputedStyle(document.body).colorScheme") == "light"
 
 
-def test_with_scripts_off_or_recordings_gone_each_still_says_that_it_is_one(site, tmp_path):
-    with chromium(java_script_enabled=False) as page:
+def test_with_scripts_off_or_recordings_gone_each_still_says_that_it_is_one(lesson, site, tmp_path):
+    with another_page(lesson, java_script_enabled=False) as page:
         open_lesson(page, site)
         assert page.locator("figcaption:visible").count() == len(PANELS)
         assert page.locator(".highlight").first.is_visible()
         assert page.get_by_role("button").count() == 0
     shutil.copy(site / "01_mine.html", tmp_path)
-    with chromium() as page:
+    with another_page(lesson) as page:
         open_lesson(page, tmp_path)
         page.get_by_text("The live panel could not be loaded").first.wait_for()
 
 
-def test_under_any_path_the_front_page_is_live_and_panels_load_as_they_near(site):
-    port, asked = free_port(), []
-    command = [sys.executable, "-m", "http.server", str(port), "--bind", "127.0.0.1"]
-    with serving(command, port, site.parent), chromium(PHONE) as page:
+def test_under_a_sub_path_the_front_page_is_live_without_python_and_search_finds(lesson, site):
+    asked = []
+    with served(site) as address, another_page(lesson, offline=False) as page:
         page.on("request", lambda request: asked.append(request.url))
-        page.goto(f"http://127.0.0.1:{port}/site/")
-        assert walk(live_panel(page, 0), twin("binary"), random.Random(1), 3) == 0
-        assert serious_faults(page) == []
-        page.get_by_role("link", name="Start the course").click()
-        page.locator(".cl-panel").first.wait_for()
-        assert len({url for url in asked if url.endswith("/0.js")}) <= 2
-        page.get_by_text("Contents").click()
-        assert page.get_by_role("link", name="1 Mine").is_visible()
-    assert all(url.startswith((f"http://127.0.0.1:{port}/site/", "data:")) for url in asked)
+        page.goto(address)
+        assert walk(live_panel(page, 0), twin("people"), random.Random(1), 3) == 0
+        page.get_by_role("banner").get_by_role("link", name="Search").tap()
+        enter(page.get_by_role("searchbox"), "tempting")
+        page.get_by_text("Nothing was found").wait_for()  # it is only in a folded answer
+        enter(page.get_by_role("searchbox"), "PREDICTS <firs")
+        assert page.locator("mark").all_text_contents() == ["Predict", "first"]
+        assert all(url.startswith((address, "data:")) and "/python/" not in url for url in asked)
+        page.get_by_role("link", name="A question").tap()
+        page.wait_for_url(f"{address}01_mine.html#A-question")
 
 
-def test_stills_fit_a_phone_offline(stills):
-    with chromium({"width": 360, "height": 740}, offline=True) as page:
-        for number, path in enumerate(sorted(stills.iterdir())):
-            page.emulate_media(color_scheme=("light", "dark")[number % 2])
+def test_with_its_own_python_a_served_site_works_out_the_numbers_in_its_address(lesson, tmp_path):
+    site, asked = export(tmp_path, [], "--live", "--python", str(PYODIDE)), []
+    table = "<img/src/onerror=alert(1)> 43 7\nb 12 138"
+    with served(site) as address, another_page(lesson, offline=False) as page:
+        page.on("request", lambda request: asked.append(request.url))
+        page.goto(f"{address}work-it-out.html#{urlencode({'kind': 'kxk', 'table': table})}")
+        form = page.locator("form:visible")
+        form.get_by_text("0.905").first.wait_for()
+        assert "<img" in form.locator(".working").inner_text() and not form.locator("img").count()
+
+        form.locator("textarea").fill("8 2\n1 x")
+        form.get_by_text("Row 2, column 2 holds “x”").wait_for()
+        assert form.locator("textarea").input_value() == "8 2\n1 x"
+        assert form.locator(".working").is_hidden() and "table=8+2%0A1+x" in page.url
+
+        page.get_by_role("button", name="from points").tap()
+        form.get_by_label("Scaling").select_option("minmax")
+        form.get_by_text("Each round uses").wait_for()
+        form.locator("[data-wide]").first.wait_for()
+        assert serious_faults(page) == [] and clipped(page) == []
+    assert all(url.startswith((address, "data:", "blob:")) for url in asked)
+
+
+def test_the_courses_stills_fit_a_phone_and_unfold_on_paper(lesson, tmp_path):
+    for path in NOTEBOOKS.glob("[01][127]_*.ipynb"):  # these have the widest formulas and tables
+        shutil.copy(path, tmp_path)
+    site = export(tmp_path, [])
+    with another_page(lesson) as page:
+        for path in sorted(site.glob("*_*.html")):
             page.goto(path.as_uri())
             assert page.evaluate("document.documentElement.scrollWidth") <= 360, path.name
             assert page.evaluate("[...document.images].every((image) => image.naturalWidth)")
-            assert clipped(page) == [] and serious_faults(page) == [], path.name
-
-
-def test_on_paper_answers_are_unfolded_and_code_is_wrapped(site, stills):
-    with chromium({"width": 680, "height": 960}) as page:
+            too_wide = "(all) => all.filter((each) => each.scrollWidth > each.clientWidth + 1)"
+            formulas = f"(all) => ({too_wide})(all).map((each) => each.textContent)"
+            assert page.locator(".formula").evaluate_all(formulas) == clipped(page) == []
+        assert serious_faults(page) == []
+        page.set_viewport_size({"width": 680, "height": 960})
         page.emulate_media(media="print")
-        for path in (site / "01_mine.html", *stills.glob("0[17]_*.html")):
-            page.goto(path.as_uri())
-            parts = page.locator(".prose details > p, pre")
-            whole = "(each) => each.checkVisibility() && each.scrollWidth <= each.clientWidth"
-            assert parts.count() and parts.evaluate_all(f"(all) => all.every({whole})"), path.name
+        parts = page.locator(".prose details > p, pre")
+        whole = "(each) => each.checkVisibility() && each.scrollWidth <= each.clientWidth"
+        assert parts.count() and parts.evaluate_all(f"(all) => all.every({whole})")

@@ -1,4 +1,3 @@
-import signal
 import subprocess
 import sys
 import time
@@ -22,17 +21,6 @@ def write_lesson(folder, *sources):
 
 def files(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
-
-
-def test_the_export_shows_its_progress(tmp_path, monkeypatch):
-    monkeypatch.delenv("TQDM_DISABLE")
-    command = [
-        sys.executable,
-        "-m",
-        "course_lib.tools.cli",
-        *write_lesson(tmp_path, PANEL.format(1)),
-    ]
-    assert b"100%" in subprocess.run(command, capture_output=True, check=True).stderr
 
 
 def test_recordings_go_when_no_page_plays_them_and_nothing_else_does(tmp_path, capsys):
@@ -66,21 +54,22 @@ def test_an_edited_page_is_refused_before_any_lesson_runs(tmp_path, capsys):
     assert "edited: 01_mine.html" in capsys.readouterr().err and not (tmp_path / "ran").exists()
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="sends Ctrl-C as a signal")
-def test_ctrl_c_ends_the_kernels_and_leaves_the_earlier_site(tmp_path):
-    assert main(write_lesson(tmp_path, PANEL.format(1))) == 0
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows ends a process without a signal")
+def test_sigterm_ends_the_kernels_and_leaves_the_earlier_site(tmp_path, monkeypatch):
+    monkeypatch.delenv("TQDM_DISABLE")
+    assert main(write_lesson(tmp_path)) == 0
     before, running = files(tmp_path / "site"), tmp_path / "running"
     wait = "import time\nopen('running', 'w')\ntime.sleep(250)"
-    command = write_lesson(tmp_path, PANEL.format(2), wait)
+    command = write_lesson(tmp_path, wait)
     with subprocess.Popen(
         [sys.executable, "-m", "course_lib.tools.cli", *command],
         stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as export:
         while export.poll() is None and not running.exists():
             time.sleep(0.1)
         kernels = psutil.Process(export.pid).children()
-        export.send_signal(signal.SIGINT)
-        assert b"Traceback" not in export.communicate(timeout=60)[1]
+        export.terminate()
+        said = export.communicate(timeout=60)[1]
+    assert b"Recording:" in said and b"Traceback" not in said
     assert export.returncode == 130 and files(tmp_path / "site") == before
     assert kernels and not any(kernel.is_running() for kernel in kernels)

@@ -1,9 +1,7 @@
 """Attributes that make a part of a view a control. `values` are by the name of the control."""
 
-import html
 import json
 import math
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Real
 from typing import Any
@@ -43,12 +41,6 @@ def drag_to(zones: Mapping[str, Values], carried: str) -> Markup:
     """
     given = {zone: _for_page(values) for zone, values in zones.items()}
     return _attribute("data-drag", {"zones": given, "carried": carried})
-
-
-def drops(view: str) -> list[Values]:
-    """The values of each zone of each `drag_to` in a view."""
-    handles = (json.loads(html.unescape(each)) for each in re.findall(' data-drag="([^"]*)"', view))
-    return [values for handle in handles for values in handle.get("zones", {}).values()]
 
 
 def _for_page(values: Values) -> dict[str, float | str]:

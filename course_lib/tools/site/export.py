@@ -1,73 +1,114 @@
-"""Writes the lessons as linked pages, which need no server and no network."""
+"""Writes the course as linked pages, which need no server of their own."""
 
+import signal
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
-from markupsafe import Markup
+from nbformat import NotebookNode
 
 from course_lib.explore.kit.templating import render
 from course_lib.refusal import Refusal
-from course_lib.tools.notebook_files import guides, lessons, read_lesson
-from course_lib.tools.site.pages import Page, lesson_page, page_name
-from course_lib.tools.site.site_folder import publish, refuse_edited
+from course_lib.tools.notebook_files import (
+    LECTURE,
+    REVISION,
+    course_notebooks,
+    lessons,
+    read_lesson,
+)
+from course_lib.tools.site import extra_pages
+from course_lib.tools.site.assets import Assets, live_assets
+from course_lib.tools.site.downloads import Download, homework_downloads
+from course_lib.tools.site.extra_pages import FORMULAS, SEARCH, WORK_IT_OUT
+from course_lib.tools.site.pages import PRACTICE, Addresses, Page, notebook_page, page_name
+from course_lib.tools.site.python_files import check_pyodide
+from course_lib.tools.site.recording.kernels import record_lessons
+from course_lib.tools.site.site_folder import (
+    RECORDINGS,
+    Attachments,
+    on_stop_signal,
+    publish,
+    refuse_edited,
+)
 
 INDEX = "index.html"
+FOR_REVISION = (PRACTICE, WORK_IT_OUT, FORMULAS)
 
 
-def write_site(source: Path, folder: Path, *, live: bool = False) -> list[Path]:
-    """The index, then the lessons. Only pages that an export left, unedited, are replaced."""
+class Exported(NamedTuple):
+    """`pages` begins with the front page. `withdrawn` are edited pages with no notebook now."""
+
+    pages: list[Path]
+    withdrawn: list[Path]
+
+
+def write_site(
+    source: Path, folder: Path, *, live: bool = False, pyodide: Path | None = None
+) -> Exported:
+    """Export the notebooks in `source`. Only pages that an export left, unedited, are replaced.
+
+    live: run the notebooks, so that the panels move and the pages compute.
+    pyodide: a folder with a copy of Pyodide, which then goes into a live site.
+    """
     if not lessons(source):
         raise Refusal(f"There are no lessons (such as 01_name.ipynb) in '{source}'.")
-    notebooks = {path: read_lesson(path) for path in [*lessons(source), *guides(source)]}
-    refuse_edited(folder, [INDEX, *map(page_name, notebooks)])
-    with TemporaryDirectory() as scratch:
-        recordings = []
+    if pyodide:
+        check_pyodide(pyodide)
+    notebooks = {path: read_lesson(path) for path in course_notebooks(source)}
+    addresses = {path.name: page_name(path) for path in notebooks}
+    addresses |= {name: name for name in (WORK_IT_OUT, SEARCH) if live}
+    refuse_edited(folder, [INDEX, *addresses.values()])
+    # SIGTERM ends the kernels and removes the unfinished files, as Ctrl-C does.
+    with on_stop_signal(signal.default_int_handler), TemporaryDirectory() as temporary:
+        scratch, attachments, assets = Path(temporary), Attachments(), None
         if live:
-            from course_lib.tools.site.live.lessons import record_lessons
-
             folder.mkdir(parents=True, exist_ok=True)  # if it cannot be, say so before the wait
-            recordings = record_lessons(notebooks, Path(scratch))
-        pages = [lesson_page(path, notebook, [*notebooks]) for path, notebook in notebooks.items()]
-        texts = _texts(pages, _live_parts() if live else None)
-        publish(folder, texts, recordings)
-    return [folder / name for name in texts]
+            record_lessons(notebooks, scratch, lambda each: attachments.add(RECORDINGS, each))
+            assets = live_assets(addresses, pyodide, scratch, attachments)
+        downloads = homework_downloads(notebooks.values(), scratch, attachments)
+        addresses |= {each.link: each.address for each in downloads}
+        texts = _texts(_pages(notebooks, addresses, live), downloads, assets)
+        withdrawn = publish(folder, texts, attachments)
+    return Exported([folder / name for name in texts], withdrawn)
 
 
-def _live_parts() -> dict[str, Markup]:
-    from course_lib.explore.kit import stage
-
-    def read(*names: str) -> str:
-        files = (Path(__file__).with_name("live") / name for name in names)
-        return "\n".join(file.read_text(encoding="utf-8") for file in files)
-
-    return {
-        "style": Markup(stage.STYLESHEET + read("live.css")),
-        "early_script": Markup(read("theme.js")),
-        "script": Markup(read("reading.js", "predict.js")),
-        "player": Markup(stage.SCRIPT + read("player.js")),
-    }
+def _pages(notebooks: dict[Path, NotebookNode], addresses: Addresses, live: bool) -> list[Page]:
+    pages = []
+    for path, notebook in notebooks.items():
+        if path.name != LECTURE:
+            pages.append(notebook_page(path, notebook, addresses))
+        if path.name == REVISION:
+            pages += filter(None, [extra_pages.formula_sheet(path, notebook, addresses)])
+    if live:
+        searched = [page for page in pages if page.file != FORMULAS]  # its text is in PRACTICE too
+        pages += [extra_pages.work_it_out_page(), extra_pages.search_page(searched)]
+    return pages
 
 
-def _texts(pages: list[Page], live: dict[str, Markup] | None) -> dict[str, str]:
+def _texts(pages: list[Page], downloads: list[Download], live: Assets | None) -> dict[str, str]:
     numbered = [page for page in pages if page.number]
+    revision = [page for name in FOR_REVISION for page in pages if page.file == name]
+    guides = [page for page in pages if not page.number and page.file not in FOR_REVISION]
+    shared = {"lessons": numbered, "revision": revision, "guides": guides, "live": live}
+    taster = next((page.taster for page in numbered if page.taster), None)
     texts: dict[str, str] = {
         INDEX: render(
             "tools/site/templates/index.html",
-            lessons=numbered,
-            guides=[page for page in pages if not page.number],
-            taster=next((page.taster for page in pages if page.taster), None),
-            live=live,
+            page=None,
+            taster=taster,
+            downloads=downloads,
+            **shared,
         )
     }
-    before = {page.file: back for back, page in zip(numbered, numbered[1:], strict=False)}
-    after = {page.file: onward for page, onward in zip(numbered, numbered[1:], strict=False)}
+    before = {page.file: back for back, page in pairwise(numbered)}
+    after = {page.file: onward for page, onward in pairwise(numbered)}
     for page in pages:
         texts[page.file] = render(
             "tools/site/templates/lesson.html",
             page=page,
-            pages=pages,
             back=before.get(page.file),
             onward=after.get(page.file),
-            live=live,
+            **shared,
         )
     return texts

@@ -1,12 +1,12 @@
-"""A recording as files. They are scripts, because a page that is opened from disk cannot fetch.
+"""Data as script files, because a page that is opened from disk cannot fetch anything else.
 
-`0.js` says what the others hold. Each hands the page one JSON value, gzipped. player.js reads them.
+Each script hands the page some gzipped bytes, which unpacking.js reads. In a recording, `0.js` says
+what the other files hold.
 """
 
 import base64
 import gzip
 import json
-import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -17,26 +17,23 @@ PICTURE_FILE_LETTERS = 80_000  # gzip leaves them as they are
 
 
 def as_json(value: Any) -> str:
+    """The shortest JSON for a value."""
     return json.dumps(value, separators=(",", ":"), allow_nan=False)
 
 
 class Pack:
-    """`size` is about what the files will take, in bytes."""
+    """The frames of one recording. A picture that several frames share is stored once."""
 
     def __init__(self) -> None:
-        self.size = 0
         self._frames: dict[Position, tuple[str, list[str]]] = {}
         self._pictures: dict[str, str] = {}
-        self._gauge = zlib.compressobj()
 
     def add(self, frame: dict[str, Any], layout: int) -> None:
-        for key, address in frame["pictures"].items():
-            self.size += 0 if key in self._pictures else len(address)
-            self._pictures[key] = address
+        """Keep a frame, with the number of the layout that goes with it."""
+        self._pictures |= frame["pictures"]
         kept = {key: value for key, value in frame.items() if key not in ("pictures", "position")}
         text = as_json(kept | {"layout": layout, "pictureKeys": list(frame["pictures"])})
         self._frames[tuple(frame["position"])] = text, list(frame["pictures"])
-        self.size += len(self._gauge.compress(text.encode())) * 4 // 3
 
     def write(self, folder: Path, about: dict[str, Any]) -> None:
         """Positions are sorted, so that neighbours share a file and compress well together."""
@@ -47,9 +44,10 @@ class Pack:
             *_split(((key, as_json(self._pictures[key])) for key in used), PICTURE_FILE_LETTERS),
         ]
         folder.mkdir()
-        _write(folder / "0.js", as_json(about | {"files": [list(file) for file in files]}))
+        contents = about | {"files": [list(file) for file in files]}
+        write_packed(folder / "0.js", as_json(contents).encode())
         for number, file in enumerate(files, start=1):
-            _write(folder / f"{number}.js", f"[{','.join(file.values())}]")
+            write_packed(folder / f"{number}.js", f"[{','.join(file.values())}]".encode())
 
 
 def _split(texts: Iterable[tuple[Any, str]], letters: int) -> Iterator[dict[Any, str]]:
@@ -65,6 +63,7 @@ def _split(texts: Iterable[tuple[Any, str]], letters: int) -> Iterator[dict[Any,
         yield file
 
 
-def _write(path: Path, text: str) -> None:
-    packed = base64.b64encode(gzip.compress(text.encode(), mtime=0))
+def write_packed(path: Path, content: bytes) -> None:
+    """Write a script that hands these bytes to the page."""
+    packed = base64.b64encode(gzip.compress(content, compresslevel=6, mtime=0))
     path.write_bytes(b'document.currentScript.dataset.packed="%s"' % packed)

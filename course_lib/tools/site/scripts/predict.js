@@ -39,8 +39,9 @@
    * @param {Element} choice
    * @param {HTMLDetailsElement} answer
    * @param {string} rightLetter
+   * @param {string} question  Its key among the saved results.
    */
-  const offer = (choice, answer, rightLetter) => {
+  const offer = (choice, answer, rightLetter, question) => {
     const letter = letterOf(choice) ?? "";
     choice.querySelector("strong")?.remove();
     const words = make("span", "", ...(choice.querySelector("p") ?? choice).childNodes);
@@ -48,8 +49,12 @@
     const reply = make("div", "reply");
     reply.setAttribute("role", "status");
     choice.replaceChildren(button, reply);
+    const right = letter === rightLetter;
+    if (savedResults.load().predictions?.[question] === letter) {
+      words.append(make("small", "earlier", "Your answer last time"));
+    }
     button.addEventListener("click", () => {
-      const right = letter === rightLetter;
+      savedResults.notePrediction(question, letter, right);
       const why = right ? ["The answer below says why."] : remarkOn(answer, letter);
       choice.className = right ? "right" : "wrong";
       reply.replaceChildren(make("b", "", right ? "✓ Right. " : "✗ Not this one. "), ...why);
@@ -65,7 +70,8 @@
       const rightLetter = letterOf(part.querySelector("summary + p"));
       if (rightLetter && choices.some((choice) => letterOf(choice) === rightLetter)) {
         asked?.classList.add("choices");
-        for (const choice of choices) offer(choice, part, rightLetter);
+        const question = `${asked?.previousElementSibling?.textContent}${asked?.textContent}`;
+        for (const choice of choices) offer(choice, part, rightLetter, question);
       }
       asked = undefined;
     } else if (part.children.length > 1 && [...part.children].every(letterOf)) {

@@ -1,4 +1,4 @@
-// Folds the code, unfolds everything for the printer, and keeps the contents in step.
+// Folds the code, unfolds it all for the printer, marks wide boxes, and keeps the contents in step.
 {
   const folds = [...document.querySelectorAll("details")];
   const allCode = document.getElementById("all-code");
@@ -8,7 +8,7 @@
     for (const fold of folds) if (fold.matches(".source")) fold.open = open;
     allCode?.setAttribute("aria-pressed", String(open));
   };
-  showCode(false);
+  showCode(document.querySelector("main")?.dataset.code === "open");
   document.documentElement.classList.add("ready");
   allCode?.addEventListener("click", () => showCode(allCode.ariaPressed !== "true"));
 
@@ -25,6 +25,27 @@
       contents.open &&= click.composedPath().includes(contents);
     });
     addEventListener("keydown", ({ key }) => (contents.open &&= key !== "Escape"));
+  }
+
+  // A box that is wider than the screen says so, since a phone shows no scroll bar.
+  const widths = new ResizeObserver((entries) =>
+    requestAnimationFrame(() => {
+      for (const { target } of entries) {
+        const isWide = target.scrollWidth > target.clientWidth + 2;
+        target.toggleAttribute("data-wide", isWide);
+        if (isWide) target.setAttribute("tabindex", "0");
+      }
+    }),
+  );
+  /** @param {Element} parent */
+  const watchWidths = (parent) => {
+    for (const box of parent.querySelectorAll(".scrolls, .view, .scrolling, pre")) {
+      if (!box.closest(".cl-output")) widths.observe(box); // a live panel sees to its own
+    }
+  };
+  watchWidths(document.body);
+  for (const box of document.querySelectorAll(".working, [data-practice]")) {
+    new MutationObserver(() => watchWidths(box)).observe(box, { childList: true, subtree: true });
   }
 
   const links = [...document.querySelectorAll(".sections a")];

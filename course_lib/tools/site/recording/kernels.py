@@ -16,13 +16,10 @@ from tqdm import tqdm
 
 from course_lib.refusal import Refusal
 from course_lib.tools.running import MAX_CELL_SECONDS, notebook_client
-from course_lib.tools.site.live.wording import text_around
-from course_lib.tools.site.pages import RECORDING
-from course_lib.tools.site.site_folder import RECORDINGS, recording_name
 
 MOST_KERNELS = 4
-SECONDS_PER_PANEL = 28
-_RECORDER = "__import__('importlib').import_module('course_lib.tools.site.live.recorder')"
+RECORDING = "application/x-course-recording"  # in a panel's output: where its recording is
+_RECORDER = "__import__('importlib').import_module('course_lib.tools.site.recording.recorder')"
 # The kernels share the cores already, and a lesson's own progress bars would end up on its page.
 _ENVIRONMENT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TQDM_DISABLE": "1"}
 
@@ -31,8 +28,13 @@ class _Abandoned(Exception):
     """Another lesson failed, or the user pressed Ctrl-C."""
 
 
-def record_lessons(notebooks: Mapping[Path, NotebookNode], scratch: Path) -> list[Path]:
-    """Gives the notebooks fresh outputs, in memory. Returns the recordings that those name."""
+def record_lessons(
+    notebooks: Mapping[Path, NotebookNode], scratch: Path, address_of: Callable[[Path], str]
+) -> None:
+    """Give the notebooks fresh outputs, in memory, and write their recordings under `scratch`.
+
+    Each panel's output then holds, under RECORDING, the `address_of` its recording's folder.
+    """
     runs = [_Run(path, notebook, scratch / path.stem) for path, notebook in notebooks.items()]
     with (
         tqdm(
@@ -43,7 +45,9 @@ def record_lessons(notebooks: Mapping[Path, NotebookNode], scratch: Path) -> lis
         try:
             # Late lessons use real data and take longest, so they must not be left until last.
             jobs = [pool.submit(run.record, bar.update) for run in reversed(runs)]
-            return [recording for job in as_completed(jobs) for recording in job.result()]
+            for job in as_completed(jobs):
+                for data, recording in job.result():
+                    data[RECORDING] = address_of(recording)
         finally:
             for run in runs:
                 run.abandon()
@@ -52,16 +56,15 @@ def record_lessons(notebooks: Mapping[Path, NotebookNode], scratch: Path) -> lis
 class _Run:
     def __init__(self, path: Path, notebook: NotebookNode, scratch: Path) -> None:
         self._path, self._notebook, self._scratch = path, notebook, scratch
-        self._code = {
-            place: cell
-            for place, cell in enumerate(notebook.cells)
-            if cell.cell_type == "code" and cell.source.strip()
-        }
+        self._code = [
+            cell for cell in notebook.cells if cell.cell_type == "code" and cell.source.strip()
+        ]
         self.cells = len(self._code)
         self._client: NotebookClient | None = None
         self._abandoned = False
 
-    def record(self, cell_done: Callable[[], Any]) -> list[Path]:
+    def record(self, cell_done: Callable[[], Any]) -> list[tuple[dict[str, Any], Path]]:
+        """Return the data of each panel's output, with the folder of its recording."""
         if self._abandoned or not self._code:
             return []
         self._scratch.mkdir()
@@ -70,22 +73,13 @@ class _Run:
         except (CellExecutionError, CellTimeoutError, DeadKernelError) as problem:
             reason = strip_ansi(str(problem))
             raise Refusal(f"'{self._path}' failed, so nothing was written.\n{reason}") from None
-        recordings = []
-        for output in (output for cell in self._code.values() for output in cell.outputs):
-            if number := output.get("data", {}).get(RECORDING):
-                recordings.append(self._scratch / number)
-                output.data[RECORDING] = f"{RECORDINGS}/{recording_name(recordings[-1])}"
-        return recordings
+        shown = [output.get("data", {}) for cell in self._code for output in cell.outputs]
+        return [(data, self._scratch / data[RECORDING]) for data in shown if RECORDING in data]
 
     def _execute(self, cell_done: Callable[[], Any]) -> None:
         cells = [new_code_cell(f"{_RECORDER}.watch({RECORDING!r})")]
-        for place, cell in self._code.items():
-            arguments = (
-                str(self._scratch),
-                text_around(self._notebook.cells, place),
-                SECONDS_PER_PANEL,
-            )
-            recorder = new_code_cell(f"{_RECORDER}.record_new{arguments!r}")
+        for cell in self._code:
+            recorder = new_code_cell(f"{_RECORDER}.record_new({str(self._scratch)!r})")
             recorder.metadata.recorder = True
             cells += [cell, recorder]
 
@@ -100,7 +94,7 @@ class _Run:
         working = NotebookNode(self._notebook, cells=cells)
         with notebook_client(working, self._path.parent) as client:
             client.on_cell_start, client.on_cell_executed = begin, end
-            # The recorder keeps to a budget of its own, for each of the cell's panels.
+            # A recording has a fixed number of positions, however long they take.
             client.timeout_func = lambda cell: (
                 -1 if "recorder" in cell.metadata else MAX_CELL_SECONDS
             )

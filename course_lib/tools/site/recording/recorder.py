@@ -6,7 +6,7 @@ from IPython.core.formatters import BaseFormatter
 from IPython.core.getipython import get_ipython
 
 from course_lib.explore.kit.panel import Panel
-from course_lib.tools.site.live.recording import Budget, Recording
+from course_lib.tools.site.recording.walk import Recording
 
 _shown: list[Panel] = []  # in the order of their display
 _recorded = 0
@@ -24,9 +24,9 @@ def watch(kind: str) -> None:
     get_ipython().display_formatter.formatters[kind] = formatter  # type: ignore[union-attr]
 
 
-def record_new(folder: str, text: str, seconds: float) -> None:
+def record_new(folder: str) -> None:
     """Runs after each cell, since a later one may change what a panel's function reads."""
     global _recorded
     for number, panel in enumerate(_shown[_recorded:], start=_recorded + 1):
-        Recording(panel, text, Budget(seconds)).write(Path(folder, str(number)))
+        Recording(panel).write(Path(folder, str(number)))
     _recorded = len(_shown)

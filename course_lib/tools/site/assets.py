@@ -1,0 +1,56 @@
+"""The styles and scripts of a live page."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from jinja2.utils import htmlsafe_json_dumps
+from markupsafe import Markup
+
+from course_lib.explore.kit import stage
+from course_lib.tools.site import python_files
+from course_lib.tools.site.pages import Addresses
+from course_lib.tools.site.site_folder import PYTHON, Attachments
+
+# In one scope and in this order, after the stage's own.
+_SCRIPTS = (
+    *("unpacking.js", "worker.js", "python.js", "recorded.js", "player.js"),
+    *("results.js", "reading.js", "predict.js", "work_it_out.js", "search.js"),
+)
+
+
+@dataclass(frozen=True)
+class Assets:
+    """`style` and `early_script` go in a page's head, and `script` at the end of its body.
+
+    Each is the content of its element, without the tags.
+    """
+
+    style: Markup
+    early_script: Markup
+    script: Markup
+
+
+def live_assets(
+    addresses: Addresses, pyodide: Path | None, scratch: Path, attachments: Attachments
+) -> Assets:
+    """Attach the files of the page's Python. Without a `pyodide` folder, pages use the CDN."""
+    copied = pyodide and python_files.write_pyodide(pyodide, scratch / "pyodide")
+    settings: dict[str, Any] = {
+        "library": attachments.add(PYTHON, python_files.write_library(scratch / "library")),
+        "pyodide": copied and attachments.add(PYTHON, copied),
+        "cdn": None if copied else python_files.PYODIDE_CDN,
+        "sizes": python_files.PYODIDE_FILES,
+        "addresses": dict(addresses),
+        "topics": {},
+    }
+    opening = f"const SITE = {htmlsafe_json_dumps(settings)};\n"
+    return Assets(
+        style=Markup(stage.STYLESHEET + _read("live.css")),
+        early_script=Markup(_read("theme.js")),
+        script=Markup("\n".join([opening, stage.SCRIPT, *map(_read, _SCRIPTS)])),
+    )
+
+
+def _read(name: str) -> str:
+    return (Path(__file__).with_name("scripts") / name).read_text(encoding="utf-8")

@@ -1,0 +1,64 @@
+"""The pages that are not a notebook's: the formula sheet, "Work it out" and search."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from urllib.parse import quote
+
+from bs4 import BeautifulSoup
+from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell, new_notebook
+
+from course_lib.explore.kit.templating import render
+from course_lib.tools.site.in_browser.work_it_out import EXAMPLES, work_out
+from course_lib.tools.site.pages import Addresses, Page, rendered_cells
+
+FORMULAS, WORK_IT_OUT, SEARCH = "formulas.html", "work-it-out.html", "search.html"
+
+
+def formula_sheet(path: Path, revision: NotebookNode, addresses: Addresses) -> Page | None:
+    """The section of the revision notebook whose heading has the word "formulas"."""
+    text = "\n\n".join(cell.source for cell in revision.cells if cell.cell_type == "markdown")
+    sections = (section.partition("\n") for section in f"\n{text}".split("\n## ")[1:])
+    sheet = next((rest for heading, _, rest in sections if "formulas" in heading.lower()), None)
+    if sheet is None:
+        return None
+    markdown = f"# The formulas\n{sheet}".replace("\n### ", "\n## ")
+    markdown = markdown.replace("](#", f"]({path.name}#")
+    (body,) = rendered_cells(path, new_notebook(cells=[new_markdown_cell(markdown)]), addresses)
+    return Page(FORMULAS, "The formulas", "The lecture’s formulas on one page, to print.", body)
+
+
+def work_it_out_page() -> Page:
+    """Its examples are worked out here, so that they show before Python has loaded."""
+    worked = {kind: work_out(kind, fields) for kind, fields in EXAMPLES.items()}
+    body = render("tools/site/templates/work_it_out.html", examples=EXAMPLES, worked=worked)
+    return Page(WORK_IT_OUT, "Work it out", "Type your own numbers, and see all the working.", body)
+
+
+def search_page(pages: Iterable[Page]) -> Page:
+    """It holds the text of these pages, so that a search needs no server."""
+    sections = [section for page in pages for section in _sections(page)]
+    body = render("tools/site/templates/search.html", sections=sections)
+    return Page(SEARCH, "Search", "Find a word in the lessons and the glossary.", body)
+
+
+def _sections(page: Page) -> Iterator[dict[str, object]]:
+    """Each heading with its paragraphs. Folded answers are left out, so that none is given away."""
+    body = BeautifulSoup(page.body, "html.parser")
+    for answer in body.select(".prose details"):
+        answer.decompose()
+    title = f"Lesson {page.number}: {page.name}" if page.number else page.name
+    paragraphs: list[str] = []
+    section = {"page": title, "heading": page.name, "href": quote(page.file), "text": paragraphs}
+    for part in body.select(".prose :is(h2, h3, p, li:not(:has(p)), tbody tr)"):
+        cells = part.select("td") or [part]
+        first, *others = (" ".join(cell.get_text().split()) for cell in cells)
+        text = f"{first}: {' · '.join(others)}" if others else first
+        if part.name in ("h2", "h3"):
+            yield section
+            paragraphs = []
+            href = f"{quote(page.file)}#{quote(str(part.get('id', '')), safe='%')}"
+            section = {"page": title, "heading": text, "href": href, "text": paragraphs}
+        else:
+            paragraphs.append(text)
+    yield section

@@ -1,0 +1,54 @@
+"""Formulas as MathML, which a browser draws with no script."""
+
+from bs4 import BeautifulSoup, Tag
+from latex2mathml.converter import convert
+
+from course_lib.refusal import Refusal
+
+_BREAK_BEFORE = ("=", "≈", "+", "−")
+_OPENING, _CLOSING = ("(", "[", "{"), (")", "]", "}")
+
+
+def inline_formula(latex: str) -> str:
+    """A formula within a sentence."""
+    try:
+        return convert(latex)
+    except Exception:  # its many errors share no base class
+        raise Refusal(f"the formula ${latex}$ cannot be typeset") from None
+
+
+def displayed_formula(latex: str) -> str:
+    r"""A formula on its own line.
+
+    Browsers do not break MathML into lines, so it is cut into pieces that can wrap on a phone:
+    first at each \quad or \qquad, and then before an =, + or − that is outside all brackets.
+    """
+    inline_formula(latex)
+    row = BeautifulSoup(convert(latex, display="block"), "html.parser").select("math > mrow > *")
+    equations: list[list[str]] = [[""]]
+    depth, previous = 0, None
+    for part in row:
+        sign = part.get_text()
+        if depth == 0 and part.name == "mspace" and part.get("width") in ("1em", "2em"):
+            equations.append([""])
+            previous = None
+            continue
+        if depth == 0 and part.name == "mo" and sign in _BREAK_BEFORE and _is_operand(previous):
+            part["form"] = "infix"
+            equations[-1].append("")
+        equations[-1][-1] += str(part)
+        depth += (sign in _OPENING) - _closes(part)
+        previous = part
+    piece = '<math displaystyle="true"><mrow>{}</mrow></math>'.format
+    spans = (f"<span>{'<wbr>'.join(map(piece, pieces))}</span>" for pieces in equations)
+    return f'<span class="formula scrolls">{"".join(spans)}</span>'
+
+
+def _is_operand(part: Tag | None) -> bool:
+    return part is not None and (part.name != "mo" or _closes(part))
+
+
+def _closes(part: Tag) -> bool:
+    """In (a + b)², the closing bracket is the base of the power."""
+    base = part.find(True) if part.name in ("msup", "msub", "msubsup") else part
+    return base is not None and base.get_text() in _CLOSING
