@@ -24,11 +24,11 @@ _slider.observe(lambda change: setattr(_number, "value", str(change.new)), "valu
 w.VBox([_slider, _number]).add_class("bare")
 """
 # A page drops the frames that it holds when it hears that a panel is not pure.
-FORESIGHT = """
+PREFETCHING = """
 import gc
 from course_lib.explore.kit.panel import Panel
 _panels = [each for each in gc.get_objects() if isinstance(each, Panel) and each.pure]
-def _foresight(allowed):
+def _prefetching(allowed):
     for panel in _panels:
         panel.pure = allowed
         panel._refresh()
@@ -106,12 +106,12 @@ def in_turns(*contenders, turns: int = 6) -> list[float]:
 
 
 def measure(lab, panel) -> list[float]:
-    """The bare slider; the panel with nothing foreseen; as it is; and with a slow kernel."""
+    """The bare slider; the panel with nothing prefetched; as it is; and with a slow kernel."""
     times = [[] for _ in range(4)]
     for turn in range(TURNS):
         times[0] += presses(lab.page.locator(".bare"), ".widget-html-content", turn)
-        for taken, (foreseen, lag) in zip(times[1:], [(0, 0), (1, 0), (1, 200)], strict=True):
-            lab.python(f"_foresight(False), _foresight({bool(foreseen)})")
+        for taken, (prefetched, lag) in zip(times[1:], [(0, 0), (1, 0), (1, 200)], strict=True):
+            lab.python(f"_prefetching(False), _prefetching({bool(prefetched)})")
             lab.page.evaluate("(ms) => (window.lag = ms)", lag)
             taken += presses(panel, ".change", turn)
         lab.page.wait_for_timeout(250)  # or a later message would overtake a delayed one
@@ -134,7 +134,7 @@ def report(lab, number: int, panel) -> float:
     )
     show_threshold(panel)
     before = panel.evaluate(picture)
-    bare, unforeseen, step, lagging = measure(lab, panel)
+    bare, fetched, step, lagging = measure(lab, panel)
     redrawn = panel.evaluate(picture) != before
     held = number in EVERY_STEP_IN and panel.locator(SLIDERS).count()
     row(
@@ -142,20 +142,20 @@ def report(lab, number: int, panel) -> float:
         f"{bare:.0f}",
         against(step / bare, most=0.6 if held else float("inf")),
         against(lagging / bare, most=0.6 if held else float("inf")),
-        against(unforeseen / bare, most=2.5 if redrawn else 1.5) + " (redrawn)" * redrawn,
+        against(fetched / bare, most=2.5 if redrawn else 1.5) + " (redrawn)" * redrawn,
         drag(lab, panel),
     )
     return step / bare
 
 
 def main(wanted: tuple[str, ...] = ("",)) -> None:
-    header("Lesson and panel", "Bare, ms", "A step", "With 200 ms", "Not foreseen", "Fast drag")
+    header("Lesson and panel", "Bare, ms", "A step", "With 200 ms", "Not prefetched", "Fast drag")
     steps = []
     with TemporaryDirectory() as folder, jupyterlab(folder) as lab:
         lab.page.evaluate(LAG)
         for path in (path for path in lessons() if path.name.startswith(wanted)):
             notebook, number = read_lesson(path), int(path.name[:2])
-            notebook.cells += map(nbformat.v4.new_code_cell, [FORESIGHT, BARE_SLIDER])
+            notebook.cells += map(nbformat.v4.new_code_cell, [PREFETCHING, BARE_SLIDER])
             nbformat.write(notebook, Path(folder, path.name))
             lab.open(path.name)
             lab.run_all()

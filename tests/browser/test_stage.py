@@ -1,109 +1,89 @@
-"""The stage in real JupyterLab: drags, its store of frames, and its controls."""
+"""The stage on a bare page: drags, keys, typed values and the change line."""
 
-import nbformat
+from functools import cache
+
+import numpy as np
+import pandas as pd
 import pytest
 
-from tests.browser.driver import changing, jupyterlab, middle, operate, pull, view_of
-
-SET_UP = """
-import time
-import ipywidgets, numpy as np, pandas as pd
 import course_lib as cl
-from course_lib.explore import *
+from course_lib.explore.kit.controls import count_box
+from course_lib.explore.kit.panel import Panel, Scene
+from course_lib.explore.kit.templating import Markup
+from tests.browser.bare_page import bare_page
+from tests.browser.driver import middle, pull, view_of
 
-six, four = cl.datasets.six_people(), cl.datasets.four_people()
-five, lumps = cl.datasets.five_cells(), cl.datasets.breast_cancer_scores()
-body = four[["height", "weight"]]
-kinds = np.arange(30) % 3
-cloud = np.random.RandomState(0).randn(30, 2) + kinds[:, None]
+SIX, FOUR, FIVE = cl.datasets.six_people(), cl.datasets.four_people(), cl.datasets.five_cells()
+LUMPS, BODY = cl.datasets.breast_cancer_scores(), FOUR[["height", "weight"]]
+KINDS = np.arange(30) % 3
+CLOUD = np.random.RandomState(0).randn(30, 2) + KINDS[:, None]
 HOSTILE = ['<img src=x onerror="window.hit=1">', "</script>$a$ {{ b }}"]
-hostile = pd.Series(HOSTILE * 2, ["<b>A</b>", "'B\\"", "C", "__proto__"])
-calls, colours = [], ipywidgets.RadioButtons(options=["red", "blue"])
-
-def effects(x, colour):
-    calls.append(x)
-    time.sleep(1.5 if x == 4 else 0)
-    return f"{colour} {x}"
-
-def summary(panel):
-    return repr(panel.values), str(panel.result)
-
-def remember_then_reset(panel):
-    panel.remembered = summary(panel)
-    panel.reset()
-"""
+NASTY = pd.Series(HOSTILE * 2, ["<b>A</b>", "'B\"", "C", "__proto__"])
+MATRIX = cl.from_counts([[5, 1, 0], [1, 2, 0], [0, 1, 3]], list("abc"))
 PANELS = {
-    "people": 'binary(six.actual, six.predicted, "Yes")',
-    "tally": "counts(confusion=cl.Confusion(30, 10, 20, 15))",
-    "means": "f1(0.5, 0.5)",
-    "cut": 'threshold(lumps.actual, lumps.score, "malignant", curves=True)',
-    "matrix": 'multiclass(cl.from_counts([[5, 1, 0], [1, 2, 0], [0, 1, 3]], list("abc")))',
-    "many": "multiclass(np.arange(40) % 8, np.arange(40) % 7)",
-    "near": 'knn(body, four.gender, [1.75, 70], "P5", scaling="minmax")',
-    "held": "loocv(body, four.gender)",
-    "by_k": "accuracy_by_k(cloud, kinds)",
-    "dealt": "folds(cl.KNN(1), cloud[:12], kinds[:12])",
-    "named": 'rename(list("aabbcc"), list("bbccaa"))',
-    "walk": "pairs(five.actual, five.predicted)",
-    "trays": "rand(five.actual, five.predicted)",
-    "line": 'boundary(body, four.gender, "M")',
-    "star": "one_vs_rest(cloud, kinds)",
-    "nasty": "binary(hostile, hostile, HOSTILE[0])",
-    "own": "cl.Explorer(effects, x=(0, 4), colour=colours)",
+    "people": lambda: cl.explore.binary(SIX.actual, SIX.predicted, "Yes"),
+    "tally": lambda: cl.explore.counts(cl.Confusion(30, 10, 20, 15)),
+    "screen": cl.explore.screening,
+    "cut": lambda: cl.explore.threshold(LUMPS.actual, LUMPS.score, "malignant", curves=True),
+    "bend": lambda: cl.explore.bend(LUMPS.actual, LUMPS.score, "malignant"),
+    "matrix": lambda: cl.explore.multiclass(MATRIX),
+    "many": lambda: cl.explore.multiclass(np.arange(40) % 8, np.arange(40) % 7),
+    "near": lambda: cl.explore.knn(BODY, FOUR.gender, [1.75, 70], "P5", scaling="minmax"),
+    "held": lambda: cl.explore.loocv(BODY, FOUR.gender),
+    "by_k": lambda: cl.explore.accuracy_by_k(CLOUD, KINDS),
+    "dealt": lambda: cl.explore.folds(cl.KNN(1), CLOUD[:12], KINDS[:12]),
+    "named": lambda: cl.explore.rename(list("aabbcc"), list("bbccaa")),
+    "walk": lambda: cl.explore.pairs(FIVE.actual, FIVE.predicted),
+    "trays": lambda: cl.explore.rand(FIVE.actual, FIVE.predicted),
+    "line": lambda: cl.explore.boundary(BODY, FOUR.gender, "M"),
+    "star": lambda: cl.explore.one_vs_rest(CLOUD, KINDS),
+    "nasty": lambda: cl.explore.binary(NASTY, NASTY, HOSTILE[0]),
+    "odd": lambda: cl.Explorer(lambda k, menu: k, k=(1, 9, 2), menu=list("abc")),
 }
 
 
+@cache
+def made(name):
+    return PANELS[name]()
+
+
 @pytest.fixture(scope="module")
-def opened(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("stage")
-    sources = [SET_UP, *(f"{name} = {call}\n{name}" for name, call in PANELS.items()), "people"]
-    cells = [nbformat.v4.new_code_cell(source) for source in sources]
-    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), folder / "stage.ipynb")
-    with jupyterlab(folder, has_touch=True) as lab:
-        # As on a busy computer, where anywidget's two seconds for a start run out.
-        lab.page.evaluate("""() => {
-            const timeout = AbortSignal.timeout;
-            AbortSignal.timeout = (ms) => timeout.call(AbortSignal, ms === 2000 ? 0 : ms);
-        }""")
-        lab.open("stage.ipynb")
-        lab.run_all()
-        yield lab
+def opened():
+    with bare_page(has_touch=True) as bare:
+        bare.page.add_style_tag(content="main { padding-bottom: 300vh }")
+        yield bare
 
 
 @pytest.fixture
-def lab(opened):
-    errors = []
-    opened.page.on("pageerror", lambda error: errors.append(error))
+def bare(opened):
+    opened.errors.clear()
     yield opened
-    assert [error for error in errors if "Failed to initialize" not in error.message] == []
+    assert opened.errors == []
 
 
 @pytest.fixture
-def show(lab):
-    def reset_and_in_view(name):
-        panel = lab.panels[list(PANELS).index(name)]
-        lab.python(f"{name}.reset()")
-        panel.evaluate("panel => panel.scrollIntoView({block: 'center'})")
-        return panel
+def show(bare):
+    def panel_and_element(name):
+        bare.settle()
+        made(name).reset()
+        return made(name), *bare.show(made(name))
 
-    return reset_and_in_view
-
-
-def control(panel, name):
-    return panel.locator(f'[data-control="{name}"]').locator("input, select").first
+    return panel_and_element
 
 
-def readout(panel, name):
-    return panel.locator(f'[data-control="{name}"] .cl-readout')
+def control(shown, name):
+    return shown.locator(f'[data-control="{name}"]').locator("input, select").first
 
 
-def walk_to(panel, name, setting):
-    """Reach a setting by keys alone."""
-    chosen = control(panel, name)
-    gap = int(setting) - int(chosen.input_value())
-    for _ in range(abs(gap)):
-        operate(panel, chosen, "ArrowUp" if gap > 0 else "ArrowDown")
+def change_line(shown):
+    return shown.get_by_role("status").inner_text()
+
+
+def type_into(bare, shown, name, text):
+    box = shown.locator(f'[data-control="{name}"] input').last
+    box.fill(text)
+    bare.press("Enter")
+    return box
 
 
 def nth(selector, place=0):
@@ -119,28 +99,43 @@ def token(text):
 
 
 KNOBS = [nth(".knob", place) for place in range(3)]
-# A panel, where the hand starts and ends (None for a click), and what Python then holds.
+# A panel, where the hand starts and ends (None for a click), and what is then true of it.
 GESTURES = {
-    "a person": ("people", token("P3"), nth("td.tp"), "result.counts == (3, 1, 1, 1)"),
-    "a click on a person": ("people", token("P6"), None, "result.counts == (2, 2, 0, 2)"),
-    "the threshold": ("cut", KNOBS[0], away(KNOBS[0], -25, 5), "values['threshold'] < 0.45"),
-    "the ROC point": ("cut", KNOBS[1], away(KNOBS[1], 12, -14), "result.recall > 0.88"),
+    "a person": ("people", token("P3"), nth("td.tp"), lambda p: p.result.counts == (3, 1, 1, 1)),
+    "a click on a person": ("people", token("P6"), None, lambda p: p.result.counts == (2, 2, 0, 2)),
+    "the threshold": (
+        "cut",
+        KNOBS[0],
+        away(KNOBS[0], -25, 5),
+        lambda p: p.values["threshold"] < 0.45,
+    ),
+    "the ROC point": ("cut", KNOBS[1], away(KNOBS[1], 12, -14), lambda p: p.result.recall > 0.88),
     "a count": (
         "matrix",
         token("●"),
         nth('[data-zone="a → c"]'),
-        "result.counts[0].tolist() == [4, 1, 1]",
+        lambda p: p.result.rows[0] == [4, 1, 1],
     ),
-    "a new sample": ("near", KNOBS[0], away(KNOBS[0], -70, 85), "result == 'F'"),
-    "a held-out sample": ("held", nth(".glow", 2), None, "values['held out'] == 2"),
-    "a K": ("by_k", nth("rect.halo", 3), None, "values['k'] == 7"),
-    "a fold": ("dealt", nth("rect.halo", 2), None, "values['fold'] == 3"),
-    "a pair": ("walk", nth(".token", 3), None, "result.total == 4"),
-    "a cell": ("trays", token("C3"), nth(".tray", 1), "result == 1"),
-    "a cell, to a new cluster": ("trays", token("C3"), nth(".tray", 4), "values['C3'] == 5"),
-    "the boundary": ("line", KNOBS[0], away(KNOBS[0], -45, 30), "result.accuracy == 1"),
-    "the boundary's slope": ("line", KNOBS[1], away(KNOBS[1], -75, 0), "values['w1'] < 0"),
-    "the star": ("star", nth(".glow"), away(nth(".glow"), 50, -50), "result == 2"),
+    "a new sample": ("near", KNOBS[0], away(KNOBS[0], -70, 85), lambda p: p.result == "F"),
+    "a held-out sample": ("held", nth(".glow", 2), None, lambda p: p.values["held out"] == 2),
+    "a K": ("by_k", nth("rect.halo", 3), None, lambda p: p.values["k"] == 7),
+    "a fold": ("dealt", nth("rect.halo", 2), None, lambda p: p.values["fold"] == 3),
+    "a pair": ("walk", nth(".token", 3), None, lambda p: p.result.total == 4),
+    "a cell": ("trays", token("C3"), nth(".tray", 1), lambda p: p.result == 1),
+    "a cell, to a new cluster": (
+        "trays",
+        token("C3"),
+        nth(".tray", 4),
+        lambda p: p.values["C3"] == 5,
+    ),
+    "the boundary": ("line", KNOBS[0], away(KNOBS[0], -40, 35), lambda p: p.result.accuracy == 1),
+    "the boundary's slope": (
+        "line",
+        KNOBS[1],
+        away(KNOBS[1], -75, 0),
+        lambda p: p.values["w1"] < 0,
+    ),
+    "the star": ("star", nth(".glow"), away(nth(".glow"), 50, -50), lambda p: p.result == 2),
 }
 BY_TOUCH = ["a person", "a click on a person", "the threshold", "a count", "a K", "a cell"]
 
@@ -148,141 +143,170 @@ BY_TOUCH = ["a person", "a click on a person", "the threshold", "a count", "a K"
 @pytest.mark.parametrize(
     ("gesture", "touch"), [*((each, False) for each in GESTURES), *((e, True) for e in BY_TOUCH)]
 )
-def test_a_drag_gives_what_the_keyboard_gives(lab, show, gesture, touch):
+def test_a_drag_moves_a_control_and_gives_it_the_focus(bare, show, gesture, touch):
     name, start, end, holds = GESTURES[gesture]
-    page, panel = lab.page, show(name)
-    top = panel.bounding_box()["y"]
-    with changing(panel):
-        if end:
-            pull(page, start(panel), end(panel), touch)
-        else:
-            (page.touchscreen.tap if touch else page.mouse.click)(*start(panel))
-    assert lab.python(f"bool({name}.{holds})") == "True"
-    assert panel.bounding_box()["y"] == top
-    assert page.evaluate("getSelection().toString()") == ""
+    page, (panel, shown) = bare.page, show(name)
+    before = panel.values
+    if end:
+        pull(page, start(shown), end(shown), touch)
+    else:
+        (page.touchscreen.tap if touch else page.mouse.click)(*start(shown))
+    shown.locator(".change:not(.cl-hint)").wait_for()
+    bare.settle()
+    assert holds(panel)
+    assert page.evaluate("[scrollY, getSelection().toString()]") == [0, ""]
 
-    settings = panel.evaluate("""(panel) => Object.fromEntries(
-        [...panel.querySelectorAll("[type=range], [type=number]")]
-            .map((each) => [each.closest("[data-control]").dataset.control, each.value]))""")
-    dragged = view_of(panel)
-    lab.python(f"remember_then_reset({name})")
-    for each, setting in settings.items():
-        walk_to(panel, each, setting)
-    assert lab.python(f"summary({name}) == {name}.remembered") == "True"
-    assert view_of(panel) == dragged
+    focused = page.evaluate("document.activeElement.closest('[data-control]')?.dataset.control")
+    if touch and name == "matrix":  # a box with the focus would open a phone's keyboard
+        assert focused is None
+    else:
+        assert panel.values[focused] != before[focused]
+    dragged = view_of(shown)
+    assert view_of(*bare.show(panel)) == dragged  # patching left nothing behind
 
 
-def test_a_click_chooses_a_class_and_starts_its_corrections_again(lab, show):
-    panel = show("many")
-    operate(panel, control(panel, "corrected"), "End")
-    with changing(panel):
-        panel.get_by_role("rowheader", name="3", exact=True).click()
-    assert control(panel, "corrected").input_value() == "0"
-    assert lab.python("many.values") == "{'class': 3, 'corrected': 0}"
+def test_arrow_keys_carry_on_from_a_drag_and_go_the_samples_way(bare, show):
+    panel, shown = show("people")
+    pull(bare.page, token("P3")(shown), nth("td.tp")(shown))
+    bare.settle()
+    assert change_line(shown).startswith("P3 moved from FN to TP: recall rose from 0.500 to 0.750")
+    assert change_line(shown).endswith("specificity did not change.")
+    for switch in ("Positive class: Yes", "Layout: scikit-learn", "Positive class: No"):
+        shown.get_by_role("button", name=switch).click()
+        control(shown, "P3").focus()
+        across = []
+        for key in ("ArrowLeft", "ArrowRight", "ArrowLeft"):
+            bare.press(key)
+            across.append(token("P3")(shown)[0])
+        assert across[0] < across[1] > across[2]
+    assert panel.values["P1"] == "Yes"
 
 
-def test_a_foreseen_frame_needs_no_kernel_and_equals_a_fresh_one(lab, show):
-    panel = show("tally")
-    control(panel, "tn").focus()
-    lab.page.wait_for_timeout(2000)
-    lab.page.evaluate("""() => void jupyterapp.shell.currentWidget.sessionContext.session.kernel
-        .requestExecute({code: "time.sleep(3)", silent: true})""")
-    for _ in range(3):
-        control(panel, "tn").press("ArrowRight")
-    assert panel.locator("td.tn .count").inner_text() == "18"
-    foreseen, line = view_of(panel), panel.get_by_role("status").inner_text()
-
-    assert lab.python("tally.result.tn") == "18"
-    lab.python("[tally.set({'tn': tn}) for tn in (17, 18)]")
-    assert view_of(panel) == foreseen
-    assert lab.python("tally.change") == repr(line)
+def test_arrow_keys_move_a_switch_and_none_shows_as_pressed(bare, show):
+    panel, shown = show("near")
+    shown.get_by_role("button", name="Scaling: z-score").click()
+    bare.press("ArrowLeft", "ArrowLeft", "ArrowLeft")
+    assert panel.values["scaling"] is None
+    assert shown.locator(":focus[aria-pressed=true]").inner_text() == "none"
+    assert "P5" in shown.locator("svg text").all_text_contents()
 
 
-def test_two_views_and_python_stay_in_step(lab, show):
-    first, second = show("people"), lab.panels[-1]
-    operate(first, control(first, "P3"))
-    assert view_of(first) == view_of(second)
-    assert control(second, "P3").input_value() == "1"
-    with changing(first):
-        lab.python("setattr(people.controls['P5'], 'value', 'Yes')")
-    for panel in (first, second):
-        assert panel.locator("td.tp .count").inner_text() == "4"
-        assert panel.get_by_role("status").inner_text().startswith("P5 moved from FN to TP")
+@pytest.mark.parametrize(("name", "moved"), [("tally", "fn"), ("odd", "menu"), ("matrix", "a → b")])
+def test_a_clickers_keys_scroll_the_page_and_move_no_control(bare, show, name, moved):
+    panel, shown = show(name)
+    before = panel.values
+    control(shown, moved).focus()
+    bare.press("PageDown")
+    assert panel.values == before and bare.page.evaluate("scrollY") > 300
+    bare.press("PageUp")
+    assert panel.values == before and bare.page.evaluate("scrollY") == 0
 
 
-@pytest.mark.parametrize("name", ["tally", "cut"])
-def test_a_fast_drag_never_blanks_or_jumps_and_ends_on_the_right_value(lab, show, name):
-    panel = show(name)
-    drag = lab.drag(panel)
-    assert drag["frames"] > drag["views"] / 2 > 1
-    assert (drag["blank"], drag["jumps"], drag["right"]) == (0, 0, True)
-    shown = panel.locator(".cl-readout").first.input_value()
-    assert float(lab.python(f"[*{name}.values.values()][0]")) == float(shown)
+def test_a_finger_moves_a_slider_sideways_and_scrolls_past_it(bare, show):
+    panel, shown = show("tally")
+    x, y = middle(control(shown, "tn"))
+    pull(bare.page, (x, y), (x + 60, y), touch=True)
+    bare.page.touchscreen.tap(*middle(control(shown, "tp")))
+    shown.get_by_text("TP went from").wait_for()
+    assert panel.values["tn"] > 60 and 45 < panel.values["tp"] < 55
+    x, y = middle(control(shown, "fp"))
+    pull(bare.page, (x, y), (x + 3, y - 80), touch=True)
+    bare.page.wait_for_function("scrollY > 0")
+    bare.settle()
+    assert (panel.values["fp"], control(shown, "fp").input_value()) == (20, "20")
 
 
-def test_the_change_line_covers_a_whole_drag(lab, show):
-    panel = show("tally")
-    box = control(panel, "tp").bounding_box()
-    ends = [(box["x"] + share * box["width"], box["y"] + 10) for share in (0.3, 1.05)]
-    pull(lab.page, *ends)
-    panel.get_by_text("TP went from 30 to 100").wait_for()
+def test_a_click_chooses_a_class_and_starts_its_corrections_again(bare, show):
+    panel, shown = show("many")
+    control(shown, "corrected").press("End")
+    shown.get_by_role("rowheader", name="3", exact=True).click()
+    bare.settle()
+    assert control(shown, "corrected").input_value() == "0"
+    assert panel.values == {"class": 3, "corrected": 0}
+
+
+def test_the_change_line_covers_a_whole_drag(bare, show):
+    _, shown = show("tally")
+    box = control(shown, "tp").bounding_box()
+    pull(bare.page, *((box["x"] + share * box["width"], box["y"] + 10) for share in (0.3, 1.05)))
+    shown.get_by_text("TP went from 30 to 100").wait_for()
+
+
+def test_a_preset_of_every_control_is_compared_with_the_start(bare, show):
+    _, shown = show("bend")
+    type_into(bare, shown, "stretch", "3")
+    shown.get_by_role("button", name="Too high").click()
+    bare.settle()
+    assert change_line(shown).startswith("Too high, compared with the start: the Brier score rose")
+    assert change_line(shown).endswith("the slope did not change.")
 
 
 @pytest.mark.parametrize(
-    ("name", "slider", "typed", "shown", "value"),
+    ("name", "moved", "typed", "reads", "value", "notice"),
     [
-        ("tally", "tp", "2.9", "3", "3"),
-        ("tally", "tp", "1,000", "100", "100"),
-        ("tally", "tp", "many", "30", "30"),
-        ("means", "recall", "0,252", "0.250", "0.25"),
-        ("people", "P2", "yes", "Yes", "'Yes'"),
-        ("people", "P2", "7", "No", "'No'"),
-        ("dealt", "fold", "9", "5", "5"),
+        ("screen", "sensitivity", "90%", "0.90", 0.9, ""),
+        ("screen", "specificity", "0,999", "0.999", 0.999, ""),
+        ("screen", "specificity", "90", "0.95", 0.95, "takes a number from 0.00 to 1.00"),
+        ("screen", "prevalence", "0.5", "0.5%", 0.005, ""),
+        ("screen", "prevalence", "3%", "2%", 0.02, "no step at 3%. The nearest, 2%, is shown"),
+        ("cut", "threshold", "20 %", "0.20", 0.2, ""),
+        ("bend", "stretch", "3", "× 3", 3, ""),
+        ("bend", "push", "-1.5", "−1.5", -1.5, ""),
+        ("bend", "stretch", "30", "× 1", 1, "goes from × 0.25 to × 3"),
+        ("many", "corrected", "45%", "45", 45, ""),
+        ("tally", "tn", "138", "138", 138, ""),
+        ("tally", "tp", "1,000", "1,000", 1000, ""),
+        ("tally", "tp", "2.9", "30", 30, "“2.9” was not used. TP takes a whole number"),
+        ("tally", "tp", "1/3", "30", 30, "was not used"),
+        ("matrix", "a → a", "50", "50", 50, ""),
+        ("matrix", "a → a", "-1", "5", 5, "was not used"),
+        ("people", "P2", "yes", "Yes", "Yes", ""),
+        ("people", "P2", "7", "No", "No", "P2 is one of Yes, No."),
+        ("dealt", "fold", "9", "1", 1, "from 1 to 5"),
+        ("odd", "k", "6.0", "7", 7, "no step at 6.0"),
     ],
 )
-def test_a_typed_value_moves_the_slider_or_goes_back(lab, show, name, slider, typed, shown, value):
-    box = readout(show(name), slider)
-    box.fill(typed)
-    box.press("Enter")
-    assert lab.python(f"{name}.values[{slider!r}]") == value
-    assert box.input_value() == shown
+def test_a_typed_value_is_used_or_a_notice_says_why_not(
+    bare, show, name, moved, typed, reads, value, notice
+):
+    panel, shown = show(name)
+    box = type_into(bare, shown, moved, typed)
+    assert (panel.values[moved], box.input_value()) == (pytest.approx(value), reads)
+    said = shown.locator(".cl-notice").inner_text()
+    assert notice in said and bool(said) == bool(notice)
 
 
-def test_a_choice_of_none_shows_as_pressed(lab, show):
-    button = show("near").get_by_role("button", name="Scaling: none")
-    button.click()
-    assert lab.python("near.values['scaling'] is None") == "True"
-    assert button.get_attribute("aria-pressed") == "true"
+def test_a_box_in_the_view_stays_in_use_behind_a_refusal(bare):
+    def scene(values):
+        if values["n"] == 13:
+            raise cl.Refusal("Not 13.")
+        return Scene(values["n"], Markup('<table><tr><td data-slot="n"></td></tr></table>'))
+
+    panel = Panel("A box", {"n": count_box("n", 1)}, scene, rows=[[]])
+    [shown] = bare.show(panel)
+    assert type_into(bare, shown, "n", "13").is_visible()
+    assert shown.get_by_text("Not 13.").is_visible()
+    bare.press("ArrowUp")
+    assert panel.result == 14
 
 
-def test_each_switch_names_its_own_cluster(lab, show):
-    panel = show("named")
+def test_each_switch_names_its_own_cluster(bare, show):
+    panel, shown = show("named")
     for choice in ("S5’s cluster: b", "S1’s cluster: c", "S3’s cluster: b"):
-        operate(panel, panel.get_by_role("button", name=choice))
-    assert lab.python("named.values") == "{'a': 'a', 'b': 'c', 'c': 'b'}"
-    assert panel.locator("[aria-pressed=true]").all_inner_texts() == ["a", "c", "b"]
-    assert "Cluster a holds S5" in panel.get_by_role("img").get_attribute("aria-label")
+        shown.get_by_role("button", name=choice).click()
+        bare.settle()
+    assert panel.values == {"a": "a", "b": "c", "c": "b"}
+    assert shown.locator("[aria-pressed=true]").all_inner_texts() == ["a", "c", "b"]
+    assert "Cluster a holds S5" in shown.get_by_role("img").get_attribute("aria-label")
 
 
-def test_a_hostile_label_stays_text(lab, show):
-    panel = show("nasty")
-    with changing(panel):
-        pull(lab.page, token("<b>A</b>")(panel), nth("td.fn")(panel))
-    assert panel.get_by_role("status").inner_text().startswith("<b>A</b> moved from TP to FN")
-    operate(panel, control(panel, "__proto__"))
-    assert lab.python("nasty.result.counts") == "(1, 1, 1, 1)"
-    assert panel.locator("img, script, .token b").count() == 0
-    assert lab.page.evaluate("window.hit") is None
-
-
-def test_a_lecturers_function_is_never_called_ahead_and_shows_that_it_works(lab, show):
-    panel = show("own")
-    lab.python("calls.clear()")
-    operate(panel, control(panel, "x"))
-    assert lab.python("calls") == "[3]"
-    control(panel, "x").press("ArrowRight")
-    panel.get_by_text("Working…").wait_for()
-    panel.get_by_text("red 4").wait_for()
-    assert not panel.get_by_text("Working…").is_visible()
-    lab.page.get_by_role("radio", name="blue").click()  # a widget that the stage does not draw
-    panel.get_by_text("blue 4").wait_for()
+def test_a_hostile_label_stays_text(bare, show):
+    panel, shown = show("nasty")
+    pull(bare.page, token("<b>A</b>")(shown), nth("td.fn")(shown))
+    bare.settle()
+    assert change_line(shown).startswith("<b>A</b> moved from TP to FN")
+    control(shown, "__proto__").focus()
+    bare.press("ArrowLeft")
+    assert panel.result.counts == (1, 1, 1, 1)
+    assert shown.locator("img, script, .token b").count() == 0
+    assert bare.page.evaluate("window.hit") is None

@@ -27,6 +27,7 @@ _RULE_LINES: dict[str, Any] = {
 }
 _RING: dict[str, Any] = {"marker": "o", "markerfacecolor": "none", "color": INK, "linestyle": ""}
 _ARM = 0.28  # from the line to the dot that turns it
+_ANCHORS = np.array([[0.5, 0.5], [0.8, 0.2], [0.2, 0.8]])
 _EDGE = 8  # the sigmoid is drawn from −8 to 8
 
 
@@ -81,6 +82,10 @@ class BoundaryChart:
     def __init__(self, data: Samples, values: np.ndarray, positive: int) -> None:
         self._data, label = data, short(data.classes.labels[positive], 16)
         few = len(values) <= MOST_NAMED
+        # The handles slide along a diagonal through this point, which keeps clear of named samples.
+        self._anchor = max(
+            _ANCHORS if few else _ANCHORS[:1], key=lambda at: abs((values - at) @ [1, -1]).min()
+        )
         with Chart(width=56, height=19, columns=2, width_ratios=[4, 5]) as self._chart:
             plane, curve = self._chart.axes
             _scatter(plane, data, values, ", scaled")
@@ -117,9 +122,10 @@ class BoundaryChart:
         """A grip that keeps the line under the hand, and a dot at the tip of (w₁, w₂)."""
         chart, ax, parts = self._chart, self._chart.ax, macros("explore/kit/parts.html")
         hand, length = chart.scales(ax), np.hypot(*w[:2])
-        towards, middle = w[:2] / length, np.full(2, 0.5)
-        # The line's nearest point to the middle, kept in view even when the line is not.
-        pivot = (middle - towards * (w @ [*middle, 1]) / length).clip(0.1, 0.9)
+        towards, (low, high) = w[:2] / length, ax.get_xlim()
+        # The line's nearest point to the anchor, kept in view even when the line is not.
+        pivot = self._anchor - towards * (w @ [*self._anchor, 1]) / length
+        pivot = pivot.clip(low + 0.15, high - 0.2)
         along = 0.45 * np.array([-towards[1], towards[0]])
         ends = chart.place(ax, *np.transpose([pivot - along, pivot + along]))
         turned = (hand - np.outer(pivot, [0, 0, 1])) * length / _ARM

@@ -211,9 +211,11 @@ const DRAWERS = {
 
 /** @type {(store: Store, control: Control) => Drawn} */
 function drawControl(store, control) {
-  const { node, show } = DRAWERS[control.kind](control, (setting, notice) =>
-    store.move(setting === undefined ? {} : { [control.name]: setting }, notice),
-  );
+  let shown = "";
+  const { node, show } = DRAWERS[control.kind](control, (setting, notice) => {
+    shown = ""; // the hand has moved the element, even if the store stays where it is
+    store.move(setting === undefined ? {} : { [control.name]: setting }, notice);
+  });
   node.classList.add("cl-control", `cl-${control.kind}`, ...control.classes);
   node.dataset.control = control.name;
   node.hidden = control.hidden;
@@ -230,7 +232,6 @@ function drawControl(store, control) {
       addEventListener(end, letGo, { capture: true, signal: release.signal });
     }
   });
-  let shown = "";
   return {
     node,
     show(setting, end) {

@@ -82,7 +82,7 @@ class Store {
 
   /** @param {Changes} wanted */
   move(wanted, notice = "") {
-    if (this.stopped) return;
+    if (this.stopped) return this.draw();
     this.notice = notice;
     const changes = this.linked(wanted);
     const position = this.positionWith(changes);

@@ -1,5 +1,7 @@
 // One view of a panel: its title, its controls, the frame on show, and the change line.
 
+const SMALLEST_FIT = 0.76; // of a table's usual size
+
 /** Draws the store into `parent`, until the returned function is called. @type {(parent: Element, store: Store) => () => void} */
 function mountStage(parent, store) {
   const top = element("div", { class: "cl-top" });
@@ -31,6 +33,7 @@ function mountStage(parent, store) {
     if (layout !== drawn.layout || lastGood.html !== drawn.html) {
       patchView(view, lastGood.refused ? "" : lastGood.html);
       fillIn(view, store.host, controls);
+      requestAnimationFrame(() => fitWidth(view));
     }
     const sentence = frame.refused ? frame.html : "";
     if (sentence !== drawn.refusal) patchView(refusal, sentence);
@@ -141,16 +144,34 @@ function keepHeight(output, view) {
   let width = 0;
   const sizes = new ResizeObserver(([{ contentRect }]) =>
     requestAnimationFrame(() => {
-      output.style.minHeight = contentRect.width === width ? `${contentRect.height}px` : "";
+      const resized = contentRect.width !== width;
       width = contentRect.width;
-      if (!output.style.minHeight) output.style.minHeight = getComputedStyle(output).height;
-      // What is wider than a phone scrolls in its own box, by keyboard too.
-      for (const box of [view, ...view.querySelectorAll(".scrolling")]) {
-        if (box.scrollWidth > box.clientWidth + 1) box.setAttribute("tabindex", "0");
-        else box.removeAttribute("tabindex");
-      }
+      output.style.minHeight = resized ? "" : `${contentRect.height}px`;
+      if (resized) view.style.removeProperty("--fit");
+      fitWidth(view);
+      if (resized) output.style.minHeight = getComputedStyle(output).height;
     }),
   );
   sizes.observe(output);
   return sizes;
+}
+
+/**
+ * Tables that are too wide for a phone get smaller type. What is still too wide scrolls in its own
+ * box, which says so and takes the keyboard.
+ * @param {HTMLElement} view
+ */
+function fitWidth(view) {
+  const boxes = [view, ...view.querySelectorAll(".scrolling")];
+  const tooWide = () => boxes.filter((box) => box.scrollWidth > box.clientWidth + 1);
+  let fit = Number(view.style.getPropertyValue("--fit") || 1);
+  while (fit > SMALLEST_FIT && tooWide().length) {
+    fit = Math.max(SMALLEST_FIT, fit - 0.06);
+    view.style.setProperty("--fit", `${fit}`);
+  }
+  const scrolling = tooWide();
+  for (const box of boxes) {
+    if (scrolling.includes(box)) setAttribute(box, "tabindex", "0");
+    else box.removeAttribute("tabindex");
+  }
 }
