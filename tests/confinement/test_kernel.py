@@ -83,10 +83,13 @@ shutil.move('d', tempfile.gettempdir()); shutil.rmtree('a'); sqlite3.connect('e.
     "IPython settings": "Path(get_ipython().profile_dir.startup_dir, 'a.py').write_text('1 / 0')",
     "variables": "assert 'teacher' not in str(os.environ.get('TOKEN')) + os.environ['HOME']",
     "an editable package": "import helpers, made_up_for_this_test",
+    "asks for the teacher's file to be compiled": """
+with Path(os.environ['COURSE_CONFINEMENT']).with_name('uncompiled').open('a') as file:
+    print(questions, file=file)""",
     "ls": "!ls\nassert _exit_code == 0\nnames = !ls\nassert 'e.db' in names",
     "pip install": "%pip install numpy\nassert _exit_code == 0",
-    "a plot": """import matplotlib.pyplot as plt
-assert list(Path(os.environ['MPLCONFIGDIR']).glob('fontlist*'))
+    "a plot": """assert list(Path(os.environ['MPLCONFIGDIR']).glob('fontlist*'))
+import matplotlib.pyplot as plt
 plt.plot([1, 2]); plt.title('$x^2$'); plt.savefig('plot.png'); plt.show()""",
     "multiprocessing": """import multiprocessing
 for way in ['fork', 'spawn']:
@@ -107,6 +110,8 @@ start = f'import os, time; os.fork() or (os.setsid(), time.sleep(300))  # {check
 subprocess.run([sys.executable, '-c', start], env={}, check=True)""",
 }
 CELLS = BLOCKED | FAILING | ORDINARY
+# The method LANDLOCK joins the rules of the other two, so a cell that both allow is allowed by it.
+SLOW = {"a plot": "pass", "pip install": "pass"}
 
 
 def write(path, text=""):
@@ -174,7 +179,8 @@ def ran(request, tmp_path_factory):
             "other_pid": other.pid,
         }
         before = snapshot(root)
-        cells = [f"{SETUP}\nglobals().update({targets!r})", *CELLS.values()]
+        chosen = CELLS | SLOW if request.param == LANDLOCK else CELLS
+        cells = [f"{SETUP}\nglobals().update({targets!r})", *chosen.values()]
         subprocess.run(
             [root / "environment/bin/python", "-c", GRADER],
             input=json.dumps([request.param, cells, str(report)]).encode(),
@@ -202,7 +208,12 @@ def test_ordinary_cells_run(ran):
 
 
 def test_the_teachers_files_home_and_python_are_unchanged(ran):
-    assert ran.after == ran.before
+    assert {path: file for path, file in ran.after.items() if path.suffix != ".pyc"} == ran.before
+
+
+def test_byte_code_is_saved_for_the_libraries_that_were_imported(ran):
+    folders = {path.parents[1].name for path in ran.after if path.suffix == ".pyc"}
+    assert folders == {"site-packages", "helpers"}
 
 
 def test_no_other_process_is_reached(ran):

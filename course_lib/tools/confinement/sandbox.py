@@ -62,12 +62,14 @@ class Sandbox:
         folders = [self.work, self.home, self.temporary, self.sockets]
         for each in folders:
             each.mkdir(parents=True)
+        self.uncompiled = folder / "uncompiled"  # lists the modules that had no byte-code
+        self.uncompiled.touch()
         self._created = time.time()
         self.policy = Policy(
             method,
             own_folder=str(own),
             readable=[*readable_paths(), *(str(p.resolve()) for p in [self._policy_file, *reads])],
-            writable=[str(path.resolve()) for path in [*folders, *writes]],
+            writable=[str(path.resolve()) for path in [*folders, self.uncompiled, *writes]],
             packages=editable_packages(),
             environment=self._environment(),
             written_bytes=written_bytes,

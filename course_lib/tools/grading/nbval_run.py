@@ -138,7 +138,7 @@ class Run:
 
 def run_cells(sources: list[str], sandbox: Sandbox, limits: Limits, seconds_left: float) -> Run:
     """Run the cells in a new kernel in the sandbox. The first cell is the grader's own."""
-    caches.prepare("\n".join(sources), sandbox.home)
+    caches.provide_fonts(sandbox, "\n".join(sources))
     notebook, settings = sandbox.folder / "submission.ipynb", sandbox.folder / "pytest.ini"
     cells = [nbformat.v4.new_code_cell(source) for source in sources]
     text = nbformat.v4.writes(nbformat.v4.new_notebook(cells=cells))
@@ -153,4 +153,5 @@ def run_cells(sources: list[str], sandbox: Sandbox, limits: Limits, seconds_left
         patch.dict(os.environ, PYTEST_DISABLE_PLUGIN_AUTOLOAD="1", PYTEST_ADDOPTS=""),
     ):
         pytest.main([*options, "-c", str(settings), str(notebook)], plugins=[nbval_plugin, run])
+    caches.save_byte_code(sandbox)
     return run

@@ -2,7 +2,8 @@
 
 import os
 import sys
-from importlib.machinery import ModuleSpec, PathFinder
+from contextlib import suppress
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
 from json import loads
 from pathlib import Path
@@ -38,9 +39,21 @@ def _keep_shared_memory_in(folder: str) -> None:
     _posixshmem.shm_unlink = lambda path: file(path).unlink()
 
 
+def _list_uncompiled_modules(listing: Path) -> None:
+    """This process cannot save their byte-code, so the grader does it for the next notebook."""
+
+    def set_data(loader: SourceFileLoader, *_: object, **_options: object) -> None:
+        with suppress(OSError, UnicodeError), listing.open("a", encoding="utf-8") as file:
+            file.write(f"{loader.path}\n")
+
+    SourceFileLoader.set_data = set_data  # type: ignore[method-assign, assignment]
+
+
 def _start() -> None:
     _run_the_hidden_sitecustomize()
-    saved = loads(Path(os.environ["COURSE_CONFINEMENT"]).read_bytes())
+    policy_file = Path(os.environ["COURSE_CONFINEMENT"])
+    saved = loads(policy_file.read_bytes())
+    _list_uncompiled_modules(policy_file.with_name("uncompiled"))
     # Tools such as pip list every folder on the search path, and fail on one that is forbidden.
     readable = tuple(path + os.sep for path in saved["readable"])
     sys.path[:] = [p for p in sys.path if (os.path.realpath(p) + os.sep).startswith(readable)]
