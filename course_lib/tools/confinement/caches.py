@@ -58,7 +58,7 @@ def save_byte_code(sandbox: Sandbox) -> None:
 
 @cache
 def _compile(source: str) -> None:
-    libraries = [*library_folders(), *editable_packages().values()]
+    libraries = [*library_folders(), *map(Path, editable_packages().values())]
     with suppress(OSError, ValueError), warnings.catch_warnings(action="ignore"):
         # The notebook can write what it likes in the list.
         if any(map(Path(source).resolve().is_relative_to, libraries)):
