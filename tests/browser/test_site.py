@@ -54,7 +54,7 @@ WHOLE = {
 }
 PARTIAL = {
     "sum": "few(cl.Explorer(lambda **x: sum(x.values()), **dict.fromkeys('abcd', (0, 9))), 40)",
-    "file": 'few(cl.explore.own_predictions(actual="treg_actual", predicted="treg_score"), 30)',
+    "file": "few(cl.explore.own_predictions(actual='actual', predicted='predicted'), 30)",
 }
 PANELS = WHOLE | COMPUTED | PARTIAL
 QUESTION = """# 1 · Mine

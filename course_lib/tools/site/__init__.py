@@ -3,7 +3,7 @@
 export         the whole job: run, render and publish
 cells          one cell as HTML; typesetting turns its formulas into MathML
 pages          one notebook as a page, with its links rewritten
-extra_pages    the formula sheet, "Work it out" and search
+extra_pages    the slides, the formula sheet, "Work it out" and search
 downloads      the shipped homework
 assets         the styles and scripts of a live page, from scripts/
 python_files   the library and Pyodide, packed for the page's Python

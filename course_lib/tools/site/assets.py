@@ -12,23 +12,20 @@ from course_lib.tools.site import python_files
 from course_lib.tools.site.pages import Addresses
 from course_lib.tools.site.site_folder import PYTHON, Attachments
 
-# In one scope and in this order, after the stage's own.
-_SCRIPTS = (
-    *("unpacking.js", "worker.js", "python.js", "recorded.js", "player.js"),
-    *("results.js", "reading.js", "predict.js", "work_it_out.js", "search.js"),
-)
+# These share one scope with the stage's scripts, and run in this order.
+_PANEL_SCRIPTS = ("unpacking.js", "worker.js", "python.js", "recorded.js", "player.js")
+_PAGE_SCRIPTS = ("results.js", "reading.js", "predict.js", "work_it_out.js", "search.js")
 
 
 @dataclass(frozen=True)
 class Assets:
-    """`style` and `early_script` go in a page's head, and `script` at the end of its body.
+    """Each is the content of a <style> or a <script>. The slides take only the first two."""
 
-    Each is the content of its element, without the tags.
-    """
-
-    style: Markup
-    early_script: Markup
-    script: Markup
+    panel_style: Markup
+    panel_script: Markup
+    page_style: Markup
+    page_script: Markup
+    early_script: Markup  # for the head, before anything is drawn
 
 
 def live_assets(
@@ -46,9 +43,11 @@ def live_assets(
     }
     opening = f"const SITE = {htmlsafe_json_dumps(settings)};\n"
     return Assets(
-        style=Markup(stage.STYLESHEET + _read("live.css")),
+        panel_style=Markup(stage.STYLESHEET),
+        panel_script=Markup("\n".join([opening, stage.SCRIPT, *map(_read, _PANEL_SCRIPTS)])),
+        page_style=Markup(_read("live.css")),
+        page_script=Markup("\n".join(map(_read, _PAGE_SCRIPTS))),
         early_script=Markup(_read("theme.js")),
-        script=Markup("\n".join([opening, stage.SCRIPT, *map(_read, _SCRIPTS)])),
     )
 
 

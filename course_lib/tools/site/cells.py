@@ -2,7 +2,7 @@
 
 import ast
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from bs4 import BeautifulSoup
 from markupsafe import Markup
@@ -19,10 +19,11 @@ from course_lib.refusal import Refusal
 from course_lib.tools.site.recording.kernels import RECORDING
 from course_lib.tools.site.typesetting import displayed_formula, inline_formula
 
+CodeStyle = Literal["folded", "shown", "left out"]
 JUPYTER_ONLY = "jupyter-only"  # the tag of a cell that makes no sense outside JupyterLab
 
 
-def cell_html(cell: NotebookNode, folder: Path, *, with_code: bool = True) -> Markup:
+def cell_html(cell: NotebookNode, folder: Path, code: CodeStyle = "folded") -> Markup:
     """The cell as a part of a page. `folder` is where its notebook is, for the pictures it names.
 
     It raises Refusal for a cell that has not been run, or a formula that cannot be typeset.
@@ -41,7 +42,7 @@ def cell_html(cell: NotebookNode, folder: Path, *, with_code: bool = True) -> Ma
     if cell.execution_count is None:
         raise Refusal("it has not been run. Run course build on it first")
     outputs = [_output(output, folder) for output in cell.outputs]
-    return Markup("\n".join([_code(cell), *outputs] if with_code else outputs))
+    return Markup("\n".join(outputs if code == "left out" else [_code(cell, code), *outputs]))
 
 
 class _Renderer(IPythonRenderer):
@@ -77,8 +78,10 @@ def _prose(markdown: str, folder: Path, attachments: dict | None = None) -> str:
     return f'<div class="prose">{MarkdownWithMath(renderer).render(markdown)}</div>'
 
 
-def _code(cell: NotebookNode) -> str:
+def _code(cell: NotebookNode, style: CodeStyle) -> str:
     highlighted = Markup(highlight(cell.source, PythonLexer(), HtmlFormatter()))
+    if style == "shown":
+        return highlighted
     return _parts().code(highlighted, _glimpse(cell), len(cell.source.strip().splitlines()))
 
 

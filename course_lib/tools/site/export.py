@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from markupsafe import Markup
 from nbformat import NotebookNode
 
 from course_lib.explore.kit.templating import render
@@ -17,6 +18,7 @@ from course_lib.tools.notebook_files import (
     lessons,
     read_lesson,
 )
+from course_lib.tools.present.deck import is_deck
 from course_lib.tools.site import extra_pages
 from course_lib.tools.site.assets import Assets, live_assets
 from course_lib.tools.site.downloads import Download, homework_downloads
@@ -33,6 +35,7 @@ from course_lib.tools.site.site_folder import (
 )
 
 INDEX = "index.html"
+SLIDES_SUMMARY = "The whole lecture, to present or to read. Page Down turns the slide."
 FOR_REVISION = (PRACTICE, WORK_IT_OUT, FORMULAS)
 
 
@@ -68,7 +71,12 @@ def write_site(
             assets = live_assets(addresses, pyodide, scratch, attachments)
         downloads = homework_downloads(notebooks.values(), scratch, attachments)
         addresses |= {each.link: each.address for each in downloads}
-        texts = _texts(_pages(notebooks, addresses, live), downloads, assets)
+        decks = {
+            page_name(path): extra_pages.slides(path, notebooks.pop(path), addresses, assets)
+            for path in [*notebooks]
+            if path.name == LECTURE and is_deck(notebooks[path])
+        }
+        texts = _texts(_pages(notebooks, addresses, live), [*decks], downloads, assets) | decks
         withdrawn = publish(folder, texts, attachments)
     return Exported([folder / name for name in texts], withdrawn)
 
@@ -76,8 +84,7 @@ def write_site(
 def _pages(notebooks: dict[Path, NotebookNode], addresses: Addresses, live: bool) -> list[Page]:
     pages = []
     for path, notebook in notebooks.items():
-        if path.name != LECTURE:
-            pages.append(notebook_page(path, notebook, addresses))
+        pages.append(notebook_page(path, notebook, addresses))
         if path.name == REVISION:
             pages += filter(None, [extra_pages.formula_sheet(path, notebook, addresses)])
     if live:
@@ -86,10 +93,13 @@ def _pages(notebooks: dict[Path, NotebookNode], addresses: Addresses, live: bool
     return pages
 
 
-def _texts(pages: list[Page], downloads: list[Download], live: Assets | None) -> dict[str, str]:
+def _texts(
+    pages: list[Page], decks: list[str], downloads: list[Download], live: Assets | None
+) -> dict[str, str]:
     numbered = [page for page in pages if page.number]
     revision = [page for name in FOR_REVISION for page in pages if page.file == name]
     guides = [page for page in pages if not page.number and page.file not in FOR_REVISION]
+    guides += [Page(name, "The lecture’s slides", SLIDES_SUMMARY, Markup()) for name in decks]
     shared = {"lessons": numbered, "revision": revision, "guides": guides, "live": live}
     taster = next((page.taster for page in numbered if page.taster), None)
     texts: dict[str, str] = {

@@ -1,4 +1,4 @@
-"""The pages that are not a notebook's: the formula sheet, "Work it out" and search."""
+"""The pages that are not lessons: the slides, the formula sheet, "Work it out" and search."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -6,13 +6,29 @@ from urllib.parse import quote
 
 from bs4 import BeautifulSoup
 from nbformat import NotebookNode
-from nbformat.v4 import new_markdown_cell, new_notebook
+from nbformat.v4 import new_markdown_cell
 
 from course_lib.explore.kit.templating import render
+from course_lib.tools.present import deck
+from course_lib.tools.site.assets import Assets
 from course_lib.tools.site.in_browser.work_it_out import EXAMPLES, work_out
-from course_lib.tools.site.pages import Addresses, Page, rendered_cells
+from course_lib.tools.site.pages import Addresses, Page, linked_cell
 
 FORMULAS, WORK_IT_OUT, SEARCH = "formulas.html", "work-it-out.html", "search.html"
+
+
+def slides(path: Path, notebook: NotebookNode, addresses: Addresses, live: Assets | None) -> str:
+    """The whole page of a notebook that has slideshow metadata."""
+    cells = [
+        (cell, linked_cell(path, cell, addresses, "shown" if deck.shows_code(cell) else "left out"))
+        for cell in notebook.cells
+        if deck.slide_type(cell) != "skip"
+    ]
+    heading = BeautifulSoup("".join(html for _, html in cells), "html.parser").find("h1")
+    title = heading.get_text() if heading else path.stem
+    return render(
+        "tools/site/templates/slides.html", title=title, cells=cells, deck=deck, live=live
+    )
 
 
 def formula_sheet(path: Path, revision: NotebookNode, addresses: Addresses) -> Page | None:
@@ -24,7 +40,7 @@ def formula_sheet(path: Path, revision: NotebookNode, addresses: Addresses) -> P
         return None
     markdown = f"# The formulas\n{sheet}".replace("\n### ", "\n## ")
     markdown = markdown.replace("](#", f"]({path.name}#")
-    (body,) = rendered_cells(path, new_notebook(cells=[new_markdown_cell(markdown)]), addresses)
+    body = linked_cell(path, new_markdown_cell(markdown), addresses)
     return Page(FORMULAS, "The formulas", "The lecture’s formulas on one page, to print.", body)
 
 

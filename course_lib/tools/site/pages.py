@@ -13,7 +13,7 @@ from nbformat import NotebookNode
 
 from course_lib.refusal import Refusal
 from course_lib.tools.notebook_files import REVISION
-from course_lib.tools.site.cells import cell_html
+from course_lib.tools.site.cells import CodeStyle, cell_html
 from course_lib.tools.site.site_folder import DOWNLOADS
 
 Addresses = Mapping[str, str]  # from a file as a notebook's link names it, to its place in the site
@@ -56,20 +56,20 @@ def page_name(path: Path) -> str:
     return PRACTICE if path.name == REVISION else f"{path.stem}.html"
 
 
-def rendered_cells(
-    path: Path, notebook: NotebookNode, addresses: Addresses, *, with_code: bool = True
-) -> list[Markup]:
-    """Each cell's HTML, with its links leading to the site's own files."""
+def linked_cell(
+    path: Path, cell: NotebookNode, addresses: Addresses, code: CodeStyle = "folded"
+) -> Markup:
+    """A cell of the notebook at `path`, with its links leading to the site's own files."""
     try:
-        cells = [cell_html(cell, path.parent, with_code=with_code) for cell in notebook.cells]
+        return _fitted_to_site(cell_html(cell, path.parent, code), addresses)
     except Refusal as problem:
         raise Refusal(f"'{path}': {problem}.") from None
-    return [_fitted_to_site(cell, addresses) for cell in cells]
 
 
 def notebook_page(path: Path, notebook: NotebookNode, addresses: Addresses) -> Page:
     """The notebook as a page, from the outputs that it holds."""
-    cells = rendered_cells(path, notebook, addresses, with_code=path.name != REVISION)
+    code: CodeStyle = "left out" if path.name == REVISION else "folded"
+    cells = [linked_cell(path, cell, addresses, code) for cell in notebook.cells]
     body = BeautifulSoup("\n".join(cells), "html.parser")
     title = body.find("h1")
     summary, time = _summary_and_time(body)
