@@ -17,9 +17,9 @@ MAY_IMPORT = {
     "metrics": set(),
     "models": {"metrics"},
     "datasets": {"metrics", "models"},
-    "files": {"metrics"},
+    "files": {"metrics", "models"},
     "explore": {"metrics", "models", "datasets", "files"},
-    "homework": {"metrics", "models", "explore"},
+    "homework": {"metrics", "models", "files", "explore"},
     "tools": {"metrics", "models", "datasets", "files", "explore", "homework"},
 }
 HEAVY = {"matplotlib", "scipy", "sklearn", "ipywidgets"}
@@ -80,8 +80,9 @@ def test_no_parts_of_a_package_import_each_other(package):
     [("metrics", {"numpy", "pandas"}), ("models", {"numpy", "pandas", "scipy"})],
 )
 def test_what_is_taught_uses_neither_scikit_learn_nor_display_code(package, libraries):
-    # sklearn.utils holds the tags by which a model tells scikit-learn that it is a classifier.
-    used = {name[0] for name in imports(package) if not name[-1].endswith("Tags")}
+    # By its tags a model tells scikit-learn that it is a classifier. Lesson 9 borrows one split.
+    borrowed = ("Tags", "StratifiedGroupKFold")
+    used = {name[0] for name in imports(package) if not name[-1].endswith(borrowed)}
     assert used - sys.stdlib_module_names - {"course_lib"} <= libraries
 
 

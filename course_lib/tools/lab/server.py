@@ -24,7 +24,7 @@ def serve(folder: Path, port: int | None, browser: bool) -> None:
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
         "--LabApp.extension_manager=readonly",
     ]
-    options.append("--allow-root")  # as in a container, the safe place to grade
+    options.append("--allow-root")  # as in a container
     os.chdir(folder)
     # For `course` and `pytest` in the terminal, though the environment was never activated.
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
