@@ -53,7 +53,7 @@ WORDING: dict[str, dict[Any, str]] = {
     "group": {"": "(nothing)"},
 }
 # A move of one of these shows the page on which its effect is seen.
-PAGE_AFTER = {"file": "Scores", "group": "Groups", "versus": "Compare"}
+PAGE_AFTER = {"file": "Scores", "group": "Groups"}
 
 
 def own_predictions(
@@ -223,7 +223,7 @@ class OwnPredictions(Panel):
         reading = outcome if isinstance(outcome, Reading) else None
         asked = outcome.name if isinstance(outcome, OpenChoice) else ""
         if reading:
-            free = {"group": reading.group_columns, "versus": reading.other_models}
+            free = {"group": reading.group_columns, "versus": []}
             kept = {
                 name: answers.get(name) if answers.get(name) in each else ""
                 for name, each in free.items()
