@@ -6,6 +6,7 @@ import random
 import subprocess
 import sys
 
+import ipywidgets
 import numpy as np
 
 import course_lib as cl
@@ -73,3 +74,6 @@ def test_a_recording_is_offered_round_values_and_declared_ones():
     assert panel.recorded_steps(0) == {"threshold": [0, 33, 50, 100]}
     shuffles = cl.Explorer(lambda n: n, n=(1, 199)).recorded_steps(5)["n"]
     assert [position + 1 for position in shuffles] == [1, 50, 100, 150, 199]
+    boxes = {"a": ipywidgets.BoundedFloatText(0.5, max=1, step=0.01), "b": ipywidgets.IntText(7)}
+    offered = cl.Explorer(lambda a, b: a, **boxes).recorded_steps(6)
+    assert offered == {"a": [0, 0.2, 0.4, 0.5, 0.6, 0.8, 1], "b": [4, 5, 6, 7, 8, 9, 10]}

@@ -15,6 +15,7 @@ from course_lib.explore.kit.templating import short
 from course_lib.refusal import Refusal
 
 MOST_SAMPLE_CONTROLS = 12  # more do not fit above a view, so larger data get other controls
+MOST_STEPS_IN_A_BOX = 1_000  # past this, a recording offers only values near the opening
 LARGEST_COUNT = 10**9
 MAX_UPLOAD_BYTES = 10_000_000  # Jupyter's server drops a larger message without a word
 
@@ -95,6 +96,15 @@ class NumberBox(Control):
 
     def checked(self, value: Any, name: str) -> Any:
         return self._within(value, name, self.min, self.max)
+
+    def round_positions(self, most: int) -> list[Any]:
+        step, number = self.step or 1, type(self.value)
+        if self.min is not None and (self.max - self.min) / step <= MOST_STEPS_IN_A_BOX:
+            alike = Slider(description="", value=self.value, min=self.min, max=self.max, step=step)
+            return [alike.value_at(position) for position in alike.round_positions(most)]
+        reach = min(10, most // 2)
+        near = (number(round(self.value + n * step, 10)) for n in range(-reach, reach + 1))
+        return [each for each in near if self.min is None or self.min <= each <= self.max]
 
     def _within(self, value: Any, name: str, low: Any, high: Any) -> Any:
         whole = isinstance(self.value, int)
