@@ -34,10 +34,6 @@ def packed_in(code: Iterable[str]) -> str:
     return found[1] if found else ""
 
 
-def find_in(code: Iterable[str]) -> tuple[dict[str, str], str]:
-    return {}, packed_in(code)
-
-
 def carried_assignment(name: str, packed: str, term: str = "", sealed: bool = False) -> Assignment:
     """Load a packed question file. This runs it, so it is as safe as the notebook that had it."""
     return from_source(unpack(packed), f"questions/{name}.py", term, sealed)

@@ -222,25 +222,18 @@ def test_the_class_decides_the_term_among_those_that_were_built(course, no_trial
 
 
 @pytest.mark.parametrize(
-    "notes",
+    ("notes", "elsewhere"),
     [
-        'notes=f"Give a mark for saying zebra at {percent}."',
-        "notes=RUBRIC",
-        "notes=rubric(percent)",
-        'notes=ALL["q4"]',
+        ('f"Give a mark for saying zebra at {percent}."', ""),
+        ("RUBRIC", 'RUBRIC = "A mark for zebra."\nRUBRIC += " Or zebras."'),
+        ("rubric(percent)", 'WORD = "zebra"\ndef rubric(percent):\n    return f"{WORD} {percent}"'),
+        ('ALL["q4"]', 'ALL = {"q4": "zebra"}'),
     ],
 )
-def test_marking_notes_go_into_no_handout(course, no_trial, notes):
+def test_marking_notes_go_into_no_handout(course, no_trial, notes, elsewhere):
     source = (course / QUESTIONS).read_text("utf-8").partition("    return Written(")[0]
-    source += f'    return Written(data={{"percent": percent}}, {notes})  # a zebra\n'
     source += (
-        {
-            "R": 'RUBRIC = "A mark for zebra."\nRUBRIC += " Or zebras."',
-            "r": 'WORD = "zebra"\ndef rubric(percent):\n    return f"{WORD} {percent}"',
-            "A": 'ALL = {"q4": "zebra"}',
-        }.get(notes[6], "")
-        if 'f"' not in notes
-        else ""
+        f'    return Written(data={{"percent": percent}}, notes={notes})  # a zebra\n{elsewhere}'
     )
     (course / QUESTIONS).write_text(source, "utf-8")
     for sealing in ["--open", "--sealed"]:
@@ -250,9 +243,10 @@ def test_marking_notes_go_into_no_handout(course, no_trial, notes):
         assert "zebra" in problem.latest.notes and problem.data == vars(shown(code, "s1", "q4"))
 
 
-def test_notes_that_cannot_be_taken_out_stop_an_open_handout(course, capsys, no_trial):
+@pytest.mark.parametrize("notes", ["Give a mark for the word zebra.", "Zebra: 1"])
+def test_notes_that_cannot_be_taken_out_stop_an_open_handout(course, capsys, no_trial, notes):
     source = (course / QUESTIONS).read_text("utf-8").partition("    return Written(")[0]
-    source += '    lines = []\n    lines.append("Give a mark for the word zebra.")\n'
+    source += f"    lines = []\n    lines.append({notes!r})\n"
     (course / QUESTIONS).write_text(source + "    return Written(notes=lines[0])", "utf-8")
     assert run("build", course, "--open") == 2
     assert "marking notes cannot be taken out" in capsys.readouterr().err
@@ -268,6 +262,19 @@ def test_a_rebuild_of_a_released_folder_keeps_its_sealing_term_and_numbers(
     build(course)
     assignment = handed(course, code)
     assert {earned(assignment, student, right_q1(shown(code, student))) for student in IDS} == {3}
+
+
+def test_an_open_handout_serves_as_its_edition_in_a_folder_that_kept_none(course, no_trial):
+    code = build(course, "--open")
+    shutil.rmtree(course / "editions")
+    edit(course / QUESTIONS, "(100, 200)", "(300, 400)")
+    assert earned(handed(course, code), "s1", right_q1(shown(code, "s1"))) == 3
+    (course / QUESTIONS).chmod(0o600)
+    build(course)
+    assert built_as(course / HANDOUT) == ("", False)
+    assert earned(handed(course, code), "s1", right_q1(shown(code, "s1"))) == 3
+    modes = {path.stat().st_mode for path in course.glob("**/quiz1.py")}
+    assert len(modes) == 1
 
 
 def test_a_released_handout_that_was_worked_in_still_gives_its_term(released_course, no_trial):

@@ -1,6 +1,7 @@
 """Finds a folder's homework, tries each, writes its handout, and keeps the edition."""
 
 import pickle
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -79,10 +80,9 @@ def _build(course: Path, solution: Solution, term: str | None, sealed: bool | No
     notebook, source = handout(solution, assignment), "" if current.is_shipped else current.source
     is_plain = current.is_shipped and not (last or assignment.term or assignment.sealed)
     is_kept = last and (last.handout.read_bytes(), last.source) == (notebook, source)
-    kept = (
-        {} if is_plain or is_kept else files_of_next_edition(course, current.name, notebook, source)
-    )
-    write_files(kept | {target: notebook})
+    if not (is_plain or is_kept):
+        _keep(course, current, notebook, source)
+    write_files({target: notebook})
 
     now, marks = _describe(assignment.term, assignment.sealed), assignment.marks_available()
     line = (
@@ -98,11 +98,19 @@ def _describe(term: str, sealed: bool) -> str:
     return f"{sealing}, term {term}" if term else f"{sealing}, no term"
 
 
+def _keep(course: Path, current: Assignment, notebook: bytes, source: str) -> None:
+    files = files_of_next_edition(course, current.name, notebook, source)
+    write_files(files)
+    for path in files:
+        if path.suffix == ".py":  # the copy is as private as the teacher's own file
+            shutil.copymode(current.file, path)
+
+
 def _keep_found_editions(course: Path, current: Assignment) -> list[Edition]:
     """Keep the handouts of a folder that has no editions yet, before a build replaces them."""
     for found in found_editions(course, current.name):
         source = found.source or (current.source if _was_sealed_from(found, current) else "")
-        write_files(files_of_next_edition(course, current.name, found.handout.read_bytes(), source))
+        _keep(course, current, found.handout.read_bytes(), source)
     return kept_editions(course, current.name)
 
 

@@ -1,6 +1,7 @@
 """Takes a teacher's marking notes out of the question file that an open handout carries."""
 
 import ast
+from collections.abc import Iterable
 
 from course_lib.homework.assignment import Assignment, from_source
 from course_lib.homework.draws import PRACTICE_ID, TRIAL_IDS
@@ -76,12 +77,10 @@ def _is_clean(source: str, assignment: Assignment, notes: set[str]) -> bool:
             return False
     except Refusal:
         return False
-    constants = (
-        node.value for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Constant)
-    )
-    left = _phrases(" | ".join(value for value in constants if isinstance(value, str)))
-    private = set().union(*map(_phrases, notes)) - _phrases(" | ".join(asked))
-    return private.isdisjoint(left)
+    nodes = ast.walk(ast.parse(source))
+    texts = [node.value for node in nodes if isinstance(node, ast.Constant)]
+    left = _phrases(text for text in texts if isinstance(text, str))
+    return left.isdisjoint(_phrases(notes) - _phrases(asked))
 
 
 def _all_that_is_shown(assignment: Assignment) -> list[str]:
@@ -93,6 +92,11 @@ def _all_that_is_shown(assignment: Assignment) -> list[str]:
     return texts
 
 
-def _phrases(text: str) -> set[tuple[str, ...]]:
-    words = text.split()
-    return set(zip(*(words[start:] for start in range(_TELLING_WORDS)), strict=False))
+def _phrases(texts: Iterable[str]) -> set[tuple[str, ...]]:
+    """Every run of a few words, and the whole of each line that is shorter than that."""
+    lines = [line.split() for text in set(texts) for line in text.splitlines() if line.strip()]
+    return {
+        tuple(words[start : start + _TELLING_WORDS])
+        for words in lines
+        for start in range(max(1, len(words) - _TELLING_WORDS + 1))
+    }
