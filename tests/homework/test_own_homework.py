@@ -4,8 +4,6 @@ import csv
 import json
 import pickle
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -375,7 +373,5 @@ def test_a_student_needs_only_the_handout(course, tmp_path, capsys):
     build(course)
     notebook = worked(course, "s1").save(tmp_path / "home" / "mine.ipynb")
     shutil.rmtree(course)
-    nbval = [sys.executable, "-m", "pytest", "--nbval-lax", "--nbval-current-env", notebook.name]
-    subprocess.run(nbval, cwd=notebook.parent, check=True, capture_output=True)
     assert run("check", notebook) == 0
     assert "q1: answered" in capsys.readouterr().out

@@ -88,7 +88,7 @@ class Worked(Problem):
     def steps(self) -> list[Step]:
         """The working, which is empty if the question has none."""
         given = self.working() if callable(self.working) else self.working
-        steps = (
+        steps: list[Any] = (
             list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
         )
         if not all(isinstance(step, Step) for step in steps):

@@ -95,9 +95,10 @@ def _changes(earlier: NotebookNode, notebook: NotebookNode) -> dict[int, Change]
     before = [cell for cell in earlier.cells if cell.cell_type == "code"]
     places = [n for n, cell in enumerate(notebook.cells) if cell.cell_type == "code"]
     after = [notebook.cells[place] for place in places]
-    sources = [[cell.source for cell in cells] for cells in (before, after)]
+    old_code, new_code = ([cell.source for cell in cells] for cells in (before, after))
+    edits = SequenceMatcher(None, old_code, new_code, autojunk=False).get_opcodes()
     changes = {}
-    for _, i, i_end, j, j_end in SequenceMatcher(None, *sources, autojunk=False).get_opcodes():
+    for _, i, i_end, j, j_end in edits:
         is_paired = i_end - i == j_end - j
         for step, place in enumerate(places[j:j_end]):
             # Where cells were both added and edited, they are compared as one.
