@@ -56,8 +56,9 @@ def test_two_markers_mark_by_keyboard_and_lose_nothing(room, browser):  # noqa: 
     assert saved(page, "first.csv") == "grades-marks-1-of-2.csv"
 
     other = opened(second)
-    other.select_option("#share", "2/2")
-    other.locator("article:visible input").first.focus()
+    for key in ["Shift+Tab", "Shift+Tab", "ArrowDown", "ArrowDown", "Enter"]:
+        other.keyboard.press(key)
+    assert other.input_value("#share") == "2/2"
     other.keyboard.type("2\n2\n2\n")
     saved(other, "second.csv")
     room.finish("--marks", "first.csv", "second.csv")

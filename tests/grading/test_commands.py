@@ -8,9 +8,7 @@ import pytest
 
 from course_lib.homework.assignment import homework_names, load_assignment
 from course_lib.tools.cli import main
-from course_lib.tools.grading.batch import grade
-from course_lib.tools.grading.results import Limits
-from course_lib.tools.grading.submissions import read_submissions
+from course_lib.tools.grading.wording import Section, sections
 
 FROZEN = Path(__file__).parents[1] / "homework" / "frozen"
 
@@ -21,12 +19,31 @@ def rows_of(path):
 
 @pytest.mark.parametrize("homework", homework_names())
 @pytest.mark.kernel
-def test_solutions_get_full_marks_and_blanks_get_none(homework, tmp_path, solved, blank):
-    solved("practice", homework).save(tmp_path / "a.ipynb")
-    blank("practice", homework).save(tmp_path / "b.ipynb")
-    results = grade(read_submissions(tmp_path), homework, Limits())
-    available = sum(load_assignment(homework).marks_available().values())
-    assert [(r.status, r.total) for r in results] == [("ok", available), ("ok", 0)]
+def test_a_solution_gets_full_marks_and_a_page_with_every_answer(homework, tmp_path, solved):
+    solved("s1", homework).save(tmp_path / "in" / "a.ipynb")
+    out, assignment = tmp_path / "g.csv", load_assignment(homework)
+    assert main(["grade", str(tmp_path / "in"), "--homework", homework, "--out", str(out)]) == 0
+    assert rows_of(out)[1][2:4] == ["ok", str(sum(assignment.marks_available().values()))]
+    assert main(["finish", str(out), "--answers"]) == 0
+    page = (tmp_path / "g-feedback" / f"{homework}-s1.html").read_text("utf-8")
+    answers = page.count("<h3>The right answer") + page.count("<h3>Your teacher's solution")
+    assert answers == page.count("<h3>Your answer") == len(assignment.questions)
+
+
+@pytest.mark.parametrize("homework", homework_names())
+def test_each_questions_wording_is_the_text_under_its_heading_in_the_handout(homework, blank):
+    assignment, cells = load_assignment(homework), blank("s1", homework).cells
+    for name, section in sections(assignment).items():
+        heading = f"## {name}: {assignment.questions[name].title}"
+        [text] = [cell.source for cell in cells if cell.source.startswith(heading)]
+        assert heading + section.wording[0] == text
+
+
+def test_wording_keeps_its_formulas_and_cannot_hold_a_script():
+    text = r"$x^2$ <script>1</script> [a lesson](../01.ipynb) $\left($ $\text{<script>}$"
+    html = Section([text]).wording_html
+    assert "<msup>" in html and "a lesson" in html
+    assert "<script" not in html and "href" not in html
 
 
 @pytest.mark.kernel

@@ -88,7 +88,8 @@ def test_a_marks_file_as_a_spreadsheet_saves_it(graded):
     book.active.append(["student", "question", "mark"])
     book.active.append([7, "q4", 0.5])
     book.save("m.xlsx")
-    graded.finish("--marks", "m.csv", "m.xlsx")
+    said = graded.finish("--marks", "m.csv", "m.xlsx")
+    assert "If letters look wrong, save it as 'CSV UTF-8'.\n" in said
     assert graded.column("total")[:2] == ["9.5", "9.5"] and " =très bien" in graded.page("b")
 
 
@@ -120,6 +121,12 @@ def test_accepting_a_file_says_whose_it_is_and_chooses_it(room):
     ]
     pages = sorted(path.name for path in Path("grades-feedback").iterdir())
     assert pages == ["quiz1-a.html", "quiz1-b.html"]
+
+
+def test_saying_whose_a_pdf_is_does_not_displace_their_notebook(graded):
+    graded.grade({"notes.pdf": "%PDF"}, "--add")
+    graded.finish(m="d,accept,,,notes.pdf")
+    assert (graded.column("file")[3], graded.column("total")[3]) == ("d.ipynb", "9")
 
 
 def test_a_later_version_is_a_choice_and_does_not_inherit_marks(graded):
@@ -155,7 +162,7 @@ def test_late_files_wait_for_the_teachers_penalty(room):
     assert room.column("status", "grades.csv")[:3] == ["ok", "late by 23 h 30 min", "late by 1 min"]
     room.finish(*into, m=f"{IDS[1]},penalty,10,Too late.\n{IDS[2]},accept")
     assert Path("grades-import.xls").read_bytes() == import_file("blackboard", 9, 0, 9)
-    assert "0 of 11 marks , after a penalty of 10. Too late." in room.page(IDS[1])
+    assert "0 of 11 marks, after a penalty of 10. Too late." in room.page(IDS[1])
     assert "import file is removed" in room.finish() and not Path("grades-import.xls").exists()
 
 
@@ -233,6 +240,9 @@ def test_a_gradebook_of_an_earlier_release_is_finished(room, name):
 
     room.grade({"late.ipynb": notebook(IDS[3], **UNWRITTEN)}, "--add", *into, out=name)
     assert room.column("Quiz 1 (82)", f"{stem}-import.csv") == ["11", "9", "9"]
+    room.grade({"leeada_310_44000_quiz1.ipynb": notebook(IDS[0])}, "--add", out=name)
+    page = room.page(f"{stem}-feedback/quiz1-{IDS[0]}.html")
+    assert "11 of 11" in page and "Most people who test positive" in page and "Clear." in page
     old_import = Path("grades-earlier" if stem == "grades" else ".", "grades-import.csv")
     assert old_import.read_bytes() == (RELEASED / "grades-import.csv").read_bytes()
 

@@ -196,6 +196,7 @@ def test_a_moodle_teams_only_notebook_counts_for_each_member(room):
         "Team B_38_assignsubmission_file/two.ipynb": notebook(IDS[3], **UNWRITTEN, **SLIP),
     }
     room.grade(files, "--into", "export.csv")
+    Path("grades.csv").write_bytes(Path("grades.csv").read_bytes() + b"\r\n")  # opened and saved
     room.finish("--into", "export.csv", first=f"{IDS[0]},q4,1")
     assert room.column("Grade", "grades-import.csv") == ["10", "10", "9", "8"]
 

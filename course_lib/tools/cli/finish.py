@@ -47,7 +47,10 @@ def run(args: argparse.Namespace) -> int:
         source, export = read_class(args, record.out_of, files)
         record.roster = source.roster if source else record.roster
         for path in [*args.marks, *args.overrule]:
-            decisions += read_marks(path, record, overrules=path in args.overrule)
+            found, notes = read_marks(path, record, overrules=path in args.overrule)
+            decisions += found
+            for note in notes:
+                print(note)
         changed = add_decisions(record, decisions)
         saved = write_all(
             outputs,
@@ -62,7 +65,8 @@ def run(args: argparse.Namespace) -> int:
     if not record.homework:
         print(
             "This gradebook has no record beside it, so the pages show only marks and comments, "
-            "and each question's maximum is estimated from the best marks. For more, grade again."
+            "and each question's maximum is estimated. `course grade --add` on the same notebooks "
+            "gives the full pages."
         )
     print_summary(saved, outputs, export)
     return 0

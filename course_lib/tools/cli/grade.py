@@ -23,7 +23,7 @@ from course_lib.tools.cli.editions import add_course, add_term
 from course_lib.tools.confinement.methods import confinement_in_force
 from course_lib.tools.editions import load_for_grading
 from course_lib.tools.grading.decisions import add_decisions
-from course_lib.tools.grading.entries import add_entries, fits, record_for
+from course_lib.tools.grading.entries import add_entries, add_times, fits, record_for
 from course_lib.tools.grading.gradebook import csv_text, gradebook_table
 from course_lib.tools.grading.outputs import Outputs
 from course_lib.tools.grading.record import Record
@@ -80,6 +80,7 @@ def run(args: argparse.Namespace) -> int:
 def _grade(args: argparse.Namespace, outputs: Outputs) -> int:
     earlier = _earlier_record(outputs, args.add)
     ours = [*outputs.paths, outputs.unfinished, outputs.earlier]
+    ours += outputs.written(earlier) if earlier else []
     submissions = read_submissions(args.folder, ours)
     term = args.term or (earlier.term if earlier and args.add else "")
     code = [each.cells.values() for each in submissions]
@@ -98,6 +99,8 @@ def _grade(args: argparse.Namespace, outputs: Outputs) -> int:
         limits = Limits(args.timeout)
         graded = grade_the_rest(submissions, assignment, limits, outputs, record, args.jobs, stop)
         add_entries(record, assignment, submissions, graded, keep_versions=args.add)
+        if source:  # a roster from an earlier run does not have the times of these files
+            add_times(record)
         export = None if graded.is_interrupted else export
         try:
             if graded.failure:

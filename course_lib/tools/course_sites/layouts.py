@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
+from course_lib.files.number_text import with_decimal_point
 from course_lib.files.table_file import Table, heading
 from course_lib.tools.course_sites import downloads
 
@@ -41,7 +42,8 @@ class Item:
 
 def number(text: str) -> float | None:
     """A mark, with either decimal sign."""
-    return float(text.replace(",", ".")) if re.fullmatch(r"-?\d+([.,]\d+)?", text) else None
+    plain = with_decimal_point(text)
+    return float(plain) if re.fullmatch(r"[-+]?(\d*\.)?\d+", plain) else None
 
 
 class Layout:

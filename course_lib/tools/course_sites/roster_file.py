@@ -62,14 +62,14 @@ def read_roster(
             under = f" under {id_heading!r}" if id_heading else ""
             raise Refusal(f"It lists no students{under}.")
     except Refusal as problem:
-        raise Refusal(f"'{path}': {with_flags(str(problem))}") from None
-    notes = [*map(with_flags, table.notes), *notes]
+        raise Refusal(f"'{path}': {_with_flags(str(problem))}") from None
+    notes = [*map(_with_flags, table.notes), *notes]
     notes += _doubtful_rows(students) if id_heading else []
     roster = Roster(_each_once(students), layout.sender)
     return RosterFile(data, encoding, layout, id_heading, roster, notes)
 
 
-def with_flags(advice: str) -> str:
+def _with_flags(advice: str) -> str:
     """The table reader names its Python arguments. A command's user needs the flags."""
     advice = advice.replace("the Sheet (in code, ", "one (such as ")
     return re.sub(r"""\b(sheet|encoding)=(['"])(.*?)\2""", r'--\1 "\3"', advice)

@@ -144,7 +144,7 @@ def _disagreements(decisions: Sequence[Decision], record: Record) -> list[str]:
         if each.mark is not None:
             groups[subject(each)].append(each)
     for row in rows_of(record, decisions):  # one student's files, accepted at the same time
-        if accepted := row.decided(ACCEPT):
+        if is_notebook(row.entry) and (accepted := row.decided(ACCEPT)):
             groups[row.person, accepted.files_known].append(accepted)
     return [
         f"{one.student or one.file} has {_said(one)} in {one.place}, but {_said(other)} in "

@@ -8,7 +8,6 @@ from itertools import count
 from pathlib import PurePosixPath
 
 from course_lib.explore.kit.templating import macros
-from course_lib.homework.answers import quote
 from course_lib.homework.assignment import Assignment
 from course_lib.homework.blame import QuestionError
 from course_lib.homework.draws import TRIAL_IDS
@@ -20,7 +19,7 @@ from course_lib.tools.grading.batch import INTERRUPTED
 from course_lib.tools.grading.record import Answer, Entry, QuestionText, Record
 from course_lib.tools.grading.results import Result
 from course_lib.tools.grading.resuming import Graded
-from course_lib.tools.grading.rows import FAILED_CELL, rows_of
+from course_lib.tools.grading.rows import FAILED_CELL, is_notebook, rows_of
 from course_lib.tools.grading.submissions import Submission
 from course_lib.tools.grading.wording import sections
 
@@ -74,8 +73,10 @@ def add_entries(
     for submission, result, key in sorted(found, key=lambda each: _digest(each[0])):
         entry = Entry(submission.file, result, _digest(submission), key, handed_in(submission.file))
         place = by_digest.get(entry.digest)
-        if place is None and not (keep_versions or entry.file in marked):
-            place = by_name.get(entry.file)
+        if place is None and entry.file in by_name:
+            namesake = record.entries[by_name[entry.file]]
+            if _seems_unchanged(namesake, result) or not (keep_versions or entry.file in marked):
+                place = by_name[entry.file]
         if place is None:
             entry.file = _free_name(entry.file, by_name)
             place = by_name[entry.file] = len(record.entries)
@@ -89,9 +90,24 @@ def add_entries(
             )
             record.entries[place] = entry
         _describe(entry, submission, assignment)
-    for row in rows_of(record):  # Moodle has the time in its worksheet, and not in the file's name
-        if row.owner and not row.entry.handed_in:
-            row.entry.handed_in = row.owner.handed_in
+
+
+def add_times(record: Record) -> None:
+    """Moodle's worksheet, and not a file's name, has the time of each student's latest work."""
+    owners = {row.entry.file: row.owner for row in rows_of(record) if is_notebook(row.entry)}
+    latest = {owners.get(entry.file): entry for entry in record.entries}
+    for student, entry in latest.items():
+        if student and not entry.handed_in:
+            entry.handed_in = student.handed_in
+
+
+def _seems_unchanged(entry: Entry, result: Result) -> bool:
+    """An entry that was read from a bare gradebook has only its marks to be compared by."""
+    same = all(
+        q in result.marks and result.marks[q].earned == m.earned
+        for q, m in entry.result.marks.items()
+    )
+    return not entry.digest and same
 
 
 def _digest(submission: Submission) -> str:
@@ -129,7 +145,7 @@ def _answer(code: str, result: Result, assignment: Assignment, name: str) -> Ans
         return Answer(code, numbers, notes=latest.notes)
     if not isinstance(latest, Worked):
         return Answer(code, numbers)
-    right = macros("tools/grading/templates/parts.html").right_answer(latest.parts, quote)
+    right = macros("tools/grading/templates/parts.html").right_answer(latest.parts)
     with question.blamed():
         return Answer(code, numbers, str(right + working_html(latest.steps())))
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from course_lib.files.table_file import heading, read_table
+from course_lib.homework.draws import PRACTICE_ID
 from course_lib.homework.marks import NOT_YET, RIGHT, Mark, Remark
 from course_lib.refusal import Refusal
 from course_lib.tools.course_sites.layouts import number
@@ -38,10 +39,12 @@ def typed_decisions(path: Path, record: Record) -> list[Decision]:
     """Each mark, student or status in the gradebook that differs from what grading wrote there."""
     header, *table = record.table
     rows = [dict(zip(map(str, header), cells, strict=True)) for cells in table]
-    written = {str(row["file"]).strip() or id_key(str(row["student"])): row for row in rows}
+    # A team's file has a row for each member, and an absent student has a row with no file.
+    exact = {(str(row["file"]).strip(), id_key(str(row["student"]))): row for row in rows}
+    by_file = {file: row for (file, _), row in exact.items() if file}
     decisions = []
     for line in _read(path)[1]:
-        before = written.get(line["file"] or id_key(line["student"]), {})
+        before = exact.get((line["file"], id_key(line["student"]))) or by_file.get(line["file"], {})
         student, file = line["student"], line["file"] if before else ""
         marks = {q: read_mark(line[q], q, record, line.place) for q in record.questions}
         _check_total(line, marks, before.get("total"))
@@ -83,7 +86,7 @@ def record_from_gradebook(path: Path) -> Record:
     record.entries = [_entry(line, record) for line in lines if line["file"]]
     if any(line["status"] == NO_SUBMISSION for line in lines):
         listed = [line["student"] for line in lines if "roster" not in line["status"]]
-        ids = [each for each in dict.fromkeys(listed) if each not in ("", "practice")]
+        ids = [each for each in dict.fromkeys(listed) if each not in ("", PRACTICE_ID)]
         record.roster = Roster([Student(row, each) for row, each in enumerate(ids)])
     record.table = gradebook_table(record, rows_of(record))
     statuses = {line["file"] or line["student"]: line["status"] for line in lines}

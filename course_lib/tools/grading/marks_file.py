@@ -1,14 +1,13 @@
 """Reads a marks file: a table with `student`, `question`, `mark` and `comment`."""
 
 import re
-import unicodedata
 from pathlib import Path
 
+from course_lib.files.choices import OpenChoice
 from course_lib.files.table_file import heading, read_table
 from course_lib.refusal import Refusal
 from course_lib.tools.course_sites.layouts import number
 from course_lib.tools.course_sites.roster import plain_id
-from course_lib.tools.course_sites.roster_file import with_flags
 from course_lib.tools.grading.gradebook import as_typed
 from course_lib.tools.grading.record import ACCEPT, COMMENT, IGNORE, PENALTY, Decision, Record
 
@@ -24,13 +23,14 @@ HEADINGS = {
 }
 
 
-def read_marks(
-    path: Path, record: Record, *, overrules: bool = False, encoding: str | None = None
-) -> list[Decision]:
-    """A decision for each row. Whether its student and its file exist is checked later."""
+def read_marks(path: Path, record: Record, overrules: bool) -> tuple[list[Decision], list[str]]:
+    """A decision for each row, and notes on how the file was read.
+
+    Whether a row's student and file exist is checked when it is added to the record.
+    """
     hints = [name for names in HEADINGS.values() for name in names]
     try:
-        table = read_table(path, hints, encoding=encoding)
+        table = read_table(path, hints)
         found = {key: next(filter(table.find, names), "") for key, names in HEADINGS.items()}
         columns = {
             key: table.column(name or key)
@@ -39,11 +39,10 @@ def read_marks(
         }
         if len(table.cells) > MAX_MARKS_ROWS:
             raise Refusal(f"It has more than the limit of {MAX_MARKS_ROWS:,} rows.")
+    except OpenChoice:
+        raise Refusal(f"'{path}' has several sheets of marks. Save each as a file.") from None
     except Refusal as problem:
-        advice = with_flags(str(problem))
-        if "--sheet" in advice:
-            advice = "Several of its sheets hold marks. Save each as a file of its own."
-        raise Refusal(f"'{path}': {advice}") from None
+        raise Refusal(_about(path, str(problem))) from None
     decisions = []
     for row in table.cells.index:
         cells = dict.fromkeys(HEADINGS, "") | {k: as_typed(c[row]) for k, c in columns.items()}
@@ -61,12 +60,19 @@ def read_marks(
                 overrules=overrules,
             )
         )
-    return decisions
+    return decisions, [_about(path, note) for note in table.notes]
+
+
+def _about(path: Path, message: str) -> str:
+    """No flag names a marks file's encoding, so the table reader's advice to name it is cut."""
+    return f"'{path}': " + re.sub(r", or name its encoding.*", ".", message).replace(
+        "Either s", "S"
+    )
 
 
 def read_mark(cell: str, question: str, record: Record, place: str) -> float | None:
     """The number in a cell, or None if the cell is blank."""
-    text = heading(unicodedata.normalize("NFKC", cell))
+    text = heading(cell)
     if question in (ACCEPT, IGNORE):
         if text in ("", "yes", "no"):
             return None if text == "no" else 1
@@ -76,7 +82,7 @@ def read_mark(cell: str, question: str, record: Record, place: str) -> float | N
     if question == COMMENT:
         raise Refusal(f"{place}: which question is the mark {cell!r} for?")
     most = record.out_of if question == PENALTY else record.questions[question].out_of
-    mark = number(re.sub(r"^([.,])", r"0\1", text.removeprefix("+")))
+    mark = number(text)
     if mark is None or mark < 0:
         raise Refusal(f"{place}: {cell!r} is not a mark. Write a number from 0 to {most:g}.")
     if mark > most:

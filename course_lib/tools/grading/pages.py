@@ -11,11 +11,19 @@ from typing import Any
 from markupsafe import Markup
 
 from course_lib.explore.kit.templating import render
+from course_lib.homework.draws import PRACTICE_ID
 from course_lib.homework.marks import NOT_ATTEMPTED
 from course_lib.tools.course_sites.downloads import lateness
 from course_lib.tools.course_sites.roster import id_key
 from course_lib.tools.grading.record import Record
-from course_lib.tools.grading.rows import FAILED_CELL, Row, by_person, is_notebook, rows_of
+from course_lib.tools.grading.rows import (
+    FAILED_CELL,
+    NO_SUBMISSION,
+    Row,
+    by_person,
+    is_notebook,
+    rows_of,
+)
 
 MOST_MISTAKES_SHOWN = 15
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -25,7 +33,7 @@ def feedback_pages(record: Record, rows: list[Row], with_answers: bool) -> dict[
     """Each page by its file's name. A file whose student is not known has no page."""
     pages, copies = {}, Counter[str]()
     for row in rows:
-        if row.set_aside or not (row.person or row.student == "practice"):
+        if row.set_aside or not (row.person or row.student == PRACTICE_ID):
             continue
         if not (is_notebook(row.entry) or row.decisions):
             continue
@@ -79,8 +87,9 @@ def report_page(record: Record, rows: list[Row]) -> bytes:
         left_out=left_out,
         summaries={name: _summary(record, name, counted) for name in record.questions},
         mistakes=mistakes.most_common(MOST_MISTAKES_SHOWN),
-        to_review=[row for row in rows if row.flags and not row.set_aside],
-        changed=[row for row in rows if row.changes and not row.set_aside],
+        to_review=[row for row in rows if row.flags and row.is_waiting],
+        absent=[row.student for row in rows if row.status == NO_SUBMISSION],
+        changed=[row for row in rows if row.changes],
     )
 
 
@@ -130,7 +139,8 @@ def marking_page(record: Record, rows: list[Row], gradebook: Path) -> bytes | No
     }
     tasks = []
     for file, row in {row.entry.file: row for row in reversed(rows) if row.entry.file}.items():
-        key = hashlib.sha256(ascii((record.homework, file, row.entry.digest)).encode()).hexdigest()
+        about = record.homework or record.title, file, row.entry.digest or row.entry.result
+        key = hashlib.sha256(ascii(about).encode()).hexdigest()
         # All of one student's files go to one marker, who can then choose among them.
         turn = first_turn.get(row.person, turns[file])
         is_late = bool(lateness(row.entry.handed_in, record.due))

@@ -16,7 +16,7 @@ NO_SUBMISSION = "no submission"
 FAILED_CELL = re.compile(r" in cell (\d+)| in the check of |^\d+ more failed$")
 
 
-@dataclass
+@dataclass(eq=False)
 class Row:
     """One file of one student, or a student who has none."""
 
@@ -74,12 +74,14 @@ class Row:
         changes = []
         for question, mark in self.marks.items():
             before, decision = self.automatic(question), self.decided(question)
-            if decision and before not in (None, mark):
-                changes.append(f"{question}: from {before:g} to {mark:g} ({decision.place})")
+            if decision and before != mark and not self.entry.result.written.get(question):
+                was = "no mark" if before is None else f"{before:g}"
+                changes.append(f"{question}: from {was} to {mark:g} ({decision.place})")
         if penalty := self.decided(PENALTY):
             changes.append(f"penalty of {penalty.mark:g} ({penalty.place})")
-        if accepted := self.decided(ACCEPT):
-            changes.append(f"accepted ({accepted.place})")
+        for verdict, done in {ACCEPT: "accepted", IGNORE: "ignored"}.items():
+            if found := self.decided(verdict):
+                changes.append(f"{done} ({found.place})")
         return changes
 
     def __str__(self) -> str:
@@ -214,16 +216,17 @@ def _flag_repeated_ids(rows: list[Row]) -> None:
 
 def _choose(rows: list[Row], record: Record) -> None:
     """Sets aside the files of one student that do not count, and flags a choice that is open."""
-    accepted = [(found.files_known, row) for row in rows if (found := row.decided(ACCEPT))]
+    # Saying whose a PDF is does not make it count in place of their notebook. Marking it does.
+    marked = [row for row in rows if any(map(row.decided, record.questions))]
+    tries = [row for row in rows if is_notebook(row.entry) or row in marked] or rows
+    accepted = [(found.files_known, row) for row in tries if (found := row.decided(ACCEPT))]
     if accepted:
         known, chosen = max(accepted, key=lambda pair: pair[0])
         # Nobody has yet compared the chosen file with one that was added after the choice.
         newer = {entry.file for entry in record.entries[known:] if is_notebook(entry)}
         tries = [row for row in rows if row is chosen or row.entry.file in newer]
-    else:
-        tries = [row for row in rows if is_notebook(row.entry)] or rows
     for row in rows:
-        if all(row is not each for each in tries):
+        if row not in tries:
             reason = "not used: another file of this student counts"
             row.set_aside = reason if is_notebook(row.entry) else row.entry.result.status
         elif len(tries) > 1 and row.decided(ACCEPT):

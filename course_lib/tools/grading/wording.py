@@ -1,6 +1,7 @@
 """Each question's wording and solution, as HTML, from the teacher's solution notebook."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -86,10 +87,11 @@ class _Renderer(mistune.HTMLRenderer):
         return f"[A picture in the notebook: {text}]"
 
     def inline_math(self, text: str, display: str = "inline") -> str:
-        try:
-            return convert(text, display=display)
-        except Exception:  # the library's errors have no common class
-            return f"<code>{escape(text)}</code>"
+        # The converter copies these into the page unescaped, and its errors have no common class.
+        if not re.search(r"\\(text|[hm]box|operatorname)\w*\s*\{[^}]*<|\\href", text):
+            with suppress(Exception):
+                return convert(text, display=display)
+        return f"<code>{escape(text)}</code>"
 
     def block_math(self, text: str) -> str:
         return self.inline_math(text, "block")

@@ -77,7 +77,8 @@
   /** @type {(line: HTMLElement) => boolean} */
   const isDone = (line) => Boolean(fieldsOf(line)[0].value.trim()) && !faultOf(line);
   const shownLines = () => lines.filter((line) => !around(line, "article").hidden);
-  const neededLines = () => shownLines().filter((line) => "needed" in line.dataset);
+  /** @type {(within?: ParentNode) => HTMLElement[]} */
+  const neededLines = (within) => all("article:not([hidden]) [data-needed]", within);
 
   const showProgress = () => {
     const needed = neededLines();
@@ -149,6 +150,8 @@
 
   // The keyboard.
 
+  let hasTyped = false;
+
   /** @type {(field: HTMLElement) => void} */
   const visit = (field) => {
     field.focus({ preventScroll: true });
@@ -157,11 +160,22 @@
     field.scrollIntoView({ block: "nearest" });
   };
 
+  const visitFirstToDo = () => {
+    const line = neededLines().find((each) => !isDone(each));
+    if (line) visit(fieldsOf(around(line, "article"))[0]);
+  };
+
   /** @type {(line: HTMLElement, step: number) => void} */
   const move = (line, step) => {
     if (complains(line)) return;
     const shown = shownLines();
-    const next = shown[shown.indexOf(line) + step];
+    const place = shown.indexOf(line);
+    // After typing, what is done already is passed over. Enter alone goes through everything.
+    const isOpen = (/** @type {HTMLElement} */ other) =>
+      other.closest("article") === line.closest("article") ||
+      neededLines(around(other, "article")).some((each) => !isDone(each));
+    const next = step > 0 && hasTyped ? shown.slice(place + 1).find(isOpen) : shown[place + step];
+    hasTyped = false;
     if (next || step > 0) visit(next ? fieldsOf(next)[0] : saveButton);
   };
 
@@ -215,7 +229,8 @@
 
   for (const line of lines) {
     line.addEventListener("input", () => {
-      message.textContent = "";
+      if (!unkept.size) message.textContent = "";
+      hasTyped = true;
       keep(line);
       all("input", line)[0].setAttribute("aria-invalid", String(Boolean(faultOf(line))));
       showProgress();
@@ -242,6 +257,11 @@
     remember(`share:${header.dataset.name}`, share.value);
     showShare();
   });
+  share.addEventListener("keydown", (event) => {
+    if (!(event instanceof KeyboardEvent) || event.key !== "Enter") return;
+    event.preventDefault();
+    visitFirstToDo();
+  });
   window.addEventListener("storage", () => {
     restore();
     showProgress();
@@ -254,6 +274,5 @@
   restore();
   showShare();
   all("section").forEach(listComments);
-  const firstToDo = neededLines().find((line) => !isDone(line));
-  if (firstToDo) visit(fieldsOf(firstToDo)[0]);
+  visitFirstToDo();
 }
