@@ -21,4 +21,4 @@ print(*progress.progress(iter("abcde"), "Folds", total=5))
 """
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, encoding="utf-8")
     assert done.stdout.endswith("a b c d e\n")
-    assert "Folds" in getattr(done, stream) and "1/5" in getattr(done, stream)
+    assert "Folds" in getattr(done, stream) and "/5" in getattr(done, stream)

@@ -1,4 +1,8 @@
-"""The lecture's tables, real data, and reading a user's file."""
+"""Data for the lessons. Nothing is downloaded.
+
+lecture   the lecture's small tables: six people, four people, six classes and five cells
+real      breast tumours, heart patients and blood cells; data/CREDITS.md says whose they are
+"""
 
 from course_lib.datasets.lecture import (
     breast_study,

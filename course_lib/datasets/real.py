@@ -23,24 +23,34 @@ HEART_COLUMNS = (
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
+    """`X` has a row of features for each sample, and `y` has each sample's class."""
+
     X: pd.DataFrame
     y: pd.Series
 
 
 @dataclass(frozen=True, eq=False)
 class BloodCells(Dataset):
+    """Cells with their genes in `X`, their types in `y`, a clustering and a map."""
+
     louvain: pd.Series  # the cluster that the Louvain method gave each cell
     umap: pd.DataFrame  # two coordinates a cell, for drawing
 
 
 @dataclass(frozen=True, eq=False)
 class Patients(Dataset):
+    """Patients with their findings in `X`, their diagnoses in `y`, and their hospitals."""
+
     groups: pd.Series  # each patient's hospital
     grade: pd.Series  # the angiogram's: 0 for no disease, else 1 to 4
 
 
 def breast_cancer() -> Dataset:
-    """569 breast masses × 30 measurements of their cell nuclei: "malignant" or "benign"."""
+    """569 breast masses × 30 measurements of their cell nuclei: "malignant" or "benign".
+
+    >>> breast_cancer().y.value_counts().to_dict()
+    {'benign': 357, 'malignant': 212}
+    """
     from sklearn.datasets import load_breast_cancer
 
     source = load_breast_cancer(as_frame=True)
@@ -53,6 +63,9 @@ def breast_cancer_scores() -> pd.DataFrame:
 
     The model is logistic regression on mean radius and mean texture: only two measurements, so
     that it makes errors worth studying. Each score is from a fold that did not train on it.
+
+    >>> breast_cancer_scores().columns.tolist()
+    ['actual', 'score']
     """
     from sklearn.linear_model import LogisticRegression
     from sklearn.model_selection import KFold, cross_val_predict
@@ -74,6 +87,9 @@ def heart() -> Patients:
     """920 patients of four hospitals × 13 findings: "ill" or "healthy" by coronary angiography.
 
     What was not measured is NaN. `sex` is 1 for a man. data/CREDITS.md has the other codes.
+
+    >>> heart().groups.value_counts().to_dict()
+    {'Cleveland': 303, 'Budapest': 294, 'Long Beach': 200, 'Switzerland': 123}
     """
     names = [*HEART_COLUMNS, "grade"]
     hospitals = [
@@ -89,7 +105,11 @@ def heart() -> Patients:
 
 
 def pbmc() -> BloodCells:
-    """700 blood cells × 765 genes (log-normalised), in 10 types assigned by computation."""
+    """700 blood cells × 765 genes (log-normalised), in 10 types assigned by computation.
+
+    >>> pbmc().X.shape
+    (700, 765)
+    """
     genes = pd.read_csv(PBMC_GENES, index_col="cell").astype(float).copy()
     types = pd.read_csv(PBMC_TYPES, index_col="cell").loc[genes.index]
     clusters = pd.read_csv(DATA / "pbmc_clusters.csv", index_col="cell").loc[genes.index]

@@ -18,10 +18,12 @@ VIEWS = {
     "RandIndex": ("clusters", "worked"),
     "KSearch": ("neighbours", "worked"),
     "Roc": ("thresholds", "worked"),
+    "MulticlassRoc": ("thresholds", "worked_classes"),
     "Calibration": ("calibration", "worked"),
     "CrossValidation": ("resampling", "worked"),
     "Interval": ("uncertainty", "worked_interval"),
     "Comparison": ("uncertainty", "worked_comparison"),
+    "ScoreComparison": ("uncertainty", "worked_difference"),
 }
 
 
@@ -66,9 +68,3 @@ def _worked_table(table: Any) -> Markup:
         "numbers unchanged, and at least one row. To see any other table, put it on a cell's last "
         "line."
     )
-
-
-def __getattr__(name: str) -> Any:  # until explorer.py uses can_explain
-    if name != "EXPLAINED":
-        raise AttributeError(name)
-    return type("Meta", (type,), {"__instancecheck__": lambda _, x: can_explain(x)})("Any", (), {})

@@ -21,5 +21,6 @@ Checks of the input, and other support:
     columns         the same for arrays and Series, which it also pairs sample by sample
     printed_matrix  checks a confusion matrix that was typed in
     scoring         what may be given as `metric=`
+    ties            when two scores count as equal
     rounding        how a score is rounded for display
 """

@@ -1,4 +1,4 @@
-"""For whom a model fails: one 2×2 table per group, such as a hospital or a sex."""
+"""For whom does a model fail? A 2×2 table for each group, such as each hospital."""
 
 from typing import Any
 
@@ -31,10 +31,21 @@ def share_counts(counts: dict[str, np.ndarray], score: str) -> tuple[np.ndarray,
 def by_group(
     actual: Labels, predicted: Labels, groups: Labels, positive: Any = None, *, level: float = 0.95
 ) -> pd.DataFrame:
-    """A row per group: `n`, the four counts, and each score with its Wilson interval.
+    """Does the model work equally well for every group, such as each hospital or each sex?
 
-    The columns of a score are named like `recall`, `recall_low` and `recall_high`. All three are
-    NaN where the score is 0/0, as recall is in a group with no positives.
+    actual: each sample's true class.
+    predicted: the class that the model gave to each sample.
+    groups: each sample's group.
+    positive: the class that you are looking for. For True and False, or 1 and 0, leave it out.
+    level: the confidence level of the intervals.
+
+    The result is a DataFrame with a row for each group. Its columns are `n`, the four counts, and
+    the prevalence, accuracy, recall, specificity, precision and NPV. Each score has its Wilson
+    interval, as in `recall_low` and `recall_high`. All three are NaN where the score is 0/0.
+
+    >>> table = by_group([1, 1, 1, 1], [1, 1, 1, 0], ["men", "men", "women", "women"])
+    >>> table["recall"].to_dict()
+    {'men': 1.0, 'women': 0.5}
     """
     labels, answers = column(actual, "actual"), column(predicted, "predicted")
     truth, guess = encode_classes(labels, answers)

@@ -1,7 +1,7 @@
 """Clusterings: the same 2×2 table, counting pairs of samples, with "same group" as positive."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from course_lib.metrics.binary import Confusion
@@ -72,14 +72,15 @@ def pair_confusion(actual: Labels, predicted: Labels) -> Confusion:
     return _pairs_of(count_together(actual, predicted))
 
 
-def pairs_within(group_sizes: Iterable[int]) -> int:
+def pairs_within(group_sizes: Any) -> int:
     """The number of pairs inside groups of these sizes. A group of n holds n(n − 1)/2 pairs.
 
     >>> pairs_within([3, 2])
     4
     """
-    sizes = (int(size) for size in group_sizes)  # Python's ints never overflow
-    return sum(n * (n - 1) // 2 for n in sizes)
+    if hasattr(group_sizes, "ndim"):  # the same for an array, which is quicker without a loop
+        return int((group_sizes * (group_sizes - 1) // 2).sum())
+    return sum(n * (n - 1) // 2 for n in group_sizes)
 
 
 def pairs_from_sizes(overlaps: Any, groups: Any, clusters: Any) -> Confusion:
@@ -88,10 +89,10 @@ def pairs_from_sizes(overlaps: Any, groups: Any, clusters: Any) -> Confusion:
     >>> pairs_from_sizes(overlaps=[2, 1, 0, 2], groups=[3, 2], clusters=[2, 3])
     Confusion(tp=2, fn=2, fp=2, tn=4)
     """
-    samples = sum(groups)
+    samples = int(sum(groups))
     if samples < 2:
         raise Refusal("One sample makes no pairs. The Rand index needs at least two.")
-    tp = pairs_within(getattr(overlaps, "flat", overlaps))
+    tp = pairs_within(overlaps)
     fn = pairs_within(groups) - tp
     fp = pairs_within(clusters) - tp
     tn = pairs_within([samples]) - tp - fn - fp

@@ -1,6 +1,7 @@
 """Any metric, by name or as a function, for the tools that repeat an evaluation."""
 
 import inspect
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -24,7 +25,11 @@ def metric_name(metric: Metric) -> str:
 
 
 def metric_kind(metric: Metric) -> str:
-    """What a metric is worked out from: a "function", "pairs", "scores", a "matrix" or a "2×2"."""
+    """What a metric is worked out from.
+
+    That is a "2×2" table, a "matrix" of many classes, "pairs", one class's "scores", the
+    "class scores" of every class, or whatever a "function" wants.
+    """
     if callable(metric):
         _refuse_other_arguments(metric)
         return "function"
@@ -34,6 +39,8 @@ def metric_kind(metric: Metric) -> str:
         return "pairs"
     if name in OF_SCORES:
         return "scores"
+    if name == "macro auc":
+        return "class scores"
     if name in WHOLE_TABLE or (how in AVERAGES and rest.replace(" ", "_") in FORMULAS):
         return "matrix"
     if name.replace(" ", "_") in FORMULAS:
@@ -41,8 +48,16 @@ def metric_kind(metric: Metric) -> str:
     raise Refusal(
         f"There is no metric {metric!r}. Choose from {listing(list(FORMULAS), len(FORMULAS))}; "
         f"one of those after any of {listing(AVERAGES)}; {listing(OF_PAIRS + OF_SCORES)}; "
-        "or pass a function."
+        "'macro auc'; or pass a function."
     )
+
+
+def score_range(metric: Metric) -> tuple[float, float]:
+    """The lowest and the highest value that a metric can have."""
+    if callable(metric):
+        return -math.inf, math.inf
+    is_signed = {"mcc", "kappa", "adjusted"} & set(metric_name(metric).split())
+    return -1 if is_signed else 0, 1
 
 
 def _refuse_other_arguments(function: Scorer) -> None:

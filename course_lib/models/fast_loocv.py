@@ -6,9 +6,9 @@ import numpy as np
 
 from course_lib.metrics.columns import CodedLabels
 from course_lib.metrics.scoring import Metric
-from course_lib.models.knn import votes_by_k
+from course_lib.models.knn import vote_shares, votes_by_k
 from course_lib.models.metric_functions import is_loss
-from course_lib.models.tally import class_to_score, tally
+from course_lib.models.tally import baseline_score, judges_scores, scores_to_judge, tally
 from course_lib.progress import progress
 
 
@@ -17,7 +17,7 @@ class Judge:
 
     def __init__(self, classes: CodedLabels, metric: Metric, positive: Any) -> None:
         self.classes, self.metric, self.positive = classes, metric, positive
-        self.scored_class = class_to_score(classes, metric, positive)
+        self.judges_scores = judges_scores(classes, metric, positive)
         self.lower_is_better = callable(metric) and is_loss(metric, classes)
 
     def scores(
@@ -32,13 +32,12 @@ class Judge:
             accuracies = {k: right[k] / len(codes) for k in ks}
             return right, accuracies, int(self.classes.sizes.max()) / len(codes)
         scores = {k: self._score(voters[:, :k], winners[k]) for k in progress(ks, "Scoring each K")}
-        always = np.full(len(codes), self.classes.sizes.argmax())
-        return right, scores, self._score(always[:, None], always)
+        return right, scores, baseline_score(self.classes, self.metric, self.positive)
 
     def _score(self, voters: np.ndarray, winners: np.ndarray) -> float:
-        if self.scored_class is None:
-            answers = self.classes.decode(winners)
-        else:  # a sample's score is the positive class's share of its votes
-            answers = (voters == self.scored_class).mean(axis=1)
+        answers = self.classes.decode(winners)
+        if self.judges_scores:
+            shares = vote_shares(voters, len(self.classes.labels))
+            answers = scores_to_judge(shares, self.classes, self.metric, self.positive)
         actual = self.classes.decode(self.classes.codes)
         return tally(actual, answers, self.metric, self.positive).of()

@@ -24,7 +24,19 @@ from course_lib.refusal import Refusal
 
 @dataclass
 class KNN(Classifier):
-    """A classifier with `fit`, `predict` and `predict_proba`. The scaling is learnt in `fit`."""
+    """The K nearest neighbours classifier: a sample gets the commonest class of its neighbours.
+
+    k: how many neighbours vote.
+    distance: "euclidean", "manhattan", "supremum" or "correlation".
+    scaling: None, "minmax" or "zscore". It is learnt in `fit`, from the training samples alone.
+
+    Of two equally near samples, the earlier row is nearer. A split vote goes to the label that
+    sorts first.
+
+    >>> model = KNN(k=3).fit([[1.79, 75], [1.64, 54], [1.70, 63], [1.88, 78]], list("MFMM"))
+    >>> model.predict([[1.75, 70]]).tolist()
+    ['M']
+    """
 
     k: int = 5
     distance: str = "euclidean"
@@ -36,6 +48,11 @@ class KNN(Classifier):
         one_of(self.scaling, SCALINGS, "scaling")
 
     def fit(self, X: Features, y: Labels) -> Self:
+        """Store the training samples: a row of features in `X`, and a class in `y`, for each.
+
+        >>> KNN(k=2).fit([0, 1, 9], ["a", "b", "b"])
+        KNN(k=2, distance='euclidean', scaling=None)
+        """
         self.__post_init__()  # a setting may have been changed since
         training = samples(X, y)
         if self.k > len(training.values):
@@ -51,28 +68,46 @@ class KNN(Classifier):
         return self._scale.apply(values) if self.scaling else values
 
     def neighbours(self, X: Features) -> np.ndarray:
-        """For each sample in X, the row numbers of its K nearest training samples."""
+        """For each sample in `X`, the row numbers of its K nearest training samples.
+
+        >>> KNN(k=2).fit([0, 1, 9], ["a", "b", "b"]).neighbours([8]).tolist()
+        [[2, 1]]
+        """
         self._require_fit()
         new = self._scaled(self._training.like_these(X))
         return find_neighbours(new, self._known, self.k, self.distance).places
 
     def predict(self, X: Features) -> np.ndarray:
+        """For each sample in `X`, the commonest class among its K nearest neighbours.
+
+        >>> KNN(k=2).fit([0, 1, 9], ["a", "b", "b"]).predict([8]).tolist()
+        ['b']
+        """
         neighbours = self.neighbours(X)
         classes = self._training.classes
         return classes.decode(vote(classes.codes[neighbours]))
 
     def predict_proba(self, X: Features) -> np.ndarray:
-        """A column a class, in sorted order: its share of the K votes."""
+        """For each sample in `X`, each class's votes / K. The columns follow `classes_`.
+
+        >>> KNN(k=2).fit([0, 1, 9], ["a", "b", "b"]).predict_proba([0, 8]).tolist()
+        [[0.5, 0.5], [0.0, 1.0]]
+        """
         neighbours = self.neighbours(X)
         classes = self._training.classes
-        ballots = classes.codes[neighbours]
-        votes = [np.bincount(row, minlength=len(classes.labels)) for row in ballots]
-        return np.array(votes) / self.k
+        return vote_shares(classes.codes[neighbours], len(classes.labels))
 
 
 def vote(neighbour_codes: np.ndarray) -> np.ndarray:
     """Each row's commonest class. A split vote goes to the label that sorts first."""
     return votes_by_k(neighbour_codes, [neighbour_codes.shape[1]])[:, 0]
+
+
+def vote_shares(neighbour_codes: np.ndarray, classes: int) -> np.ndarray:
+    """For each row of neighbours, each class's share of the votes."""
+    n, k = neighbour_codes.shape
+    ballots = np.arange(n)[:, None] * classes + neighbour_codes
+    return np.bincount(ballots.ravel(), minlength=n * classes).reshape(n, classes) / k
 
 
 def votes_by_k(neighbour_codes: np.ndarray, ks: Sequence[int]) -> np.ndarray:

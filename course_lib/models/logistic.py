@@ -50,10 +50,17 @@ def best_weights(values: np.ndarray, y: np.ndarray, penalty: float) -> np.ndarra
 
 @dataclass
 class LogisticRegression(Classifier):
-    """A classifier with `fit`, `predict` and `predict_proba`. The scaling is learnt in `fit`.
+    """Logistic regression: a weighted sum of the features, turned into a probability.
 
-    Two classes need one model; more get one model a class, and the highest value wins.
-    `penalty` keeps the weights small, and is 1/C in scikit-learn.
+    probability = 1 / (1 + e^−t), where t = w₁x₁ + w₂x₂ + … + w₀
+
+    Two classes need one model. More get one model for each class, and the highest value wins.
+
+    penalty: how strongly the weights are kept small. It is 1 / C in scikit-learn.
+    scaling: None, "minmax" or "zscore". It is learnt in `fit`, from the training samples alone.
+
+    >>> LogisticRegression().fit([1, 2, 8, 9], list("aabb")).predict([0, 7]).tolist()
+    ['a', 'b']
     """
 
     penalty: float = 1.0
@@ -68,6 +75,13 @@ class LogisticRegression(Classifier):
         one_of(self.scaling, SCALINGS, "scaling")
 
     def fit(self, X: Features, y: Labels) -> Self:
+        """Learn the weights from a row of features in `X`, and a class in `y`, for each sample.
+
+        They minimise the total log-loss + penalty × Σ w² / 2.
+
+        >>> LogisticRegression().fit([1, 2, 8, 9], list("aabb"))
+        LogisticRegression(penalty=1.0, scaling=None)
+        """
         self.__post_init__()  # a setting may have been changed since
         training = samples(X, y)
         labels, codes = training.classes.labels, training.classes.codes
@@ -89,7 +103,12 @@ class LogisticRegression(Classifier):
 
     @property
     def weights(self) -> pd.DataFrame:
-        """A row for each class's model: a weight for each (scaled) feature, then the intercept."""
+        """A row for each class's model: a weight for each (scaled) feature, then the intercept.
+
+        >>> model = LogisticRegression().fit([1, 2, 8, 9], list("aabb"))
+        >>> model.weights.columns.tolist()
+        [0, 'intercept']
+        """
         self._require_fit()
         names = self._training.columns
         features = range(self._weights.shape[1] - 1) if names is None else names
@@ -97,17 +116,35 @@ class LogisticRegression(Classifier):
         return pd.DataFrame(self._weights, labels, [*features, "intercept"], copy=True)
 
     def predict_proba(self, X: Features) -> np.ndarray:
-        """A column a class, in sorted order: each model's value, divided by the row's total."""
+        """For each sample in `X`, each class's probability. The columns follow `classes_`.
+
+        With more than two classes, each model's value is divided by the total of the row.
+
+        >>> model = LogisticRegression().fit([1, 2, 8, 9], list("aabb"))
+        >>> model.predict_proba([5]).round(2).tolist()
+        [[0.5, 0.5]]
+        """
         from scipy.special import log_expit, softmax
 
         return softmax(log_expit(self._sums(X)), axis=1)  # in logs, as every value may be tiny
 
     def predict(self, X: Features) -> np.ndarray:
+        """For each sample in `X`, the class with the highest probability.
+
+        >>> model = LogisticRegression().fit([1, 2, 8, 9], list("aabb"))
+        >>> model.predict([7]).tolist()
+        ['b']
+        """
         winners = self._sums(X).argmax(axis=1)  # the highest sum has the highest sigmoid
         return self._training.classes.decode(winners)
 
     def decision_function(self, X: Features) -> np.ndarray:
-        """The sum before the sigmoid: a column a class or, of two classes, only the second's."""
+        """For each sample in `X`, the sum t: a column a class or, of two, only the second's.
+
+        >>> model = LogisticRegression().fit([1, 2, 8, 9], list("aabb"))
+        >>> (model.decision_function([0, 7]) > 0).tolist()
+        [False, True]
+        """
         sums = self._sums(X)
         return sums[:, 1] if sums.shape[1] == 2 else sums
 

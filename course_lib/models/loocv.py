@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 MAX_SAMPLES = 20_000
 MAX_VALUES = 20_000_000  # samples × features, and samples × the largest K
+# Samples² × features, for the distances that no matrix product can speed up. Scaling slows them.
+MAX_SLOW_WORK, MAX_SLOW_SCALED_WORK = 100_000_000_000, 20_000_000_000
 MOST_BY_HAND = 20  # samples, and features
 
 
@@ -221,6 +223,7 @@ def choose_k(
         tried = _checked_ks(ks, *data.values.shape)
         judge = fast_loocv.Judge(data.classes, metric, positive)
         if not found:
+            _refuse_slow_work(*data.values.shape, distance, scaling)
             few = max(data.values.shape) <= MOST_BY_HAND
             # One neighbour more than K shows a tie for the last place.
             depth = len(data.values) - 1 if few else min(tried[-1] + 1, len(data.values) - 1)
@@ -291,6 +294,15 @@ def _by_k(values: Mapping[int, float], name: str) -> "pd.Series":
     import pandas as pd
 
     return pd.Series(values, name=name).rename_axis("K")
+
+
+def _refuse_slow_work(n: int, features: int, distance: str, scaling: str | None) -> None:
+    most = math.isqrt((MAX_SLOW_SCALED_WORK if scaling else MAX_SLOW_WORK) // features)
+    if distance in ("manhattan", "supremum") and n > most:
+        raise Refusal(
+            f"With {features:,} features, this distance and this scaling, LOOCV takes up to "
+            f"{most:,} samples, and X has {n:,}. Use distance='euclidean', or fewer features."
+        )
 
 
 def _checked_ks(ks: Any, n: int, features: int) -> list[int]:

@@ -50,10 +50,10 @@ class _Search:
     def run(self) -> Neighbours:
         n = len(self.new)
         places, gaps = np.empty((n, self.k), dtype=np.int32), np.empty((n, self.k))
-        by_shortlist = self.distance == "euclidean"
-        search = self._by_shortlist if by_shortlist else self._by_every_distance
+        quick = {"euclidean": self._by_shortlist, "correlation": self._by_correlation}
+        search = quick.get(self.distance, self._by_every_distance)
         # The slower way takes smaller blocks, so that its progress bar keeps moving.
-        size = max(1, BLOCK_VALUES // len(self.known) // (1 if by_shortlist else 10))
+        size = max(1, BLOCK_VALUES // len(self.known) // (1 if self.distance in quick else 10))
         for start in progress(range(0, n, size), "Finding neighbours"):
             for rows, found in search(np.arange(start, min(start + size, n))):
                 places[rows], gaps[rows] = found
@@ -82,6 +82,44 @@ class _Search:
             yield block[alike], self._nearest_of(block[alike], chosen)
         for place in np.flatnonzero(~short):  # many tie for the last place, or nearly do
             yield block[place], self._among(block[place], np.flatnonzero(possible[place]))
+
+    def _by_correlation(self, block: np.ndarray) -> Found:
+        for row, possible in zip(block, self._correlation_shortlists(block), strict=True):
+            yield row, self._among(row, np.flatnonzero(possible))
+
+    @np.errstate(all="ignore")
+    def _correlation_shortlists(self, block: np.ndarray) -> np.ndarray:
+        """For each sample of the block, which known ones could be among its K most correlated.
+
+        A known sample x is scaled to z = (x − offset) × weight, differently for each new sample.
+        Pearson's r needs Σ z, Σ z² and Σ z × a, and each of these is a matrix product.
+        """
+        centre, x, x_squared = self._centred_known
+        a, features = self._scaler(block)(self.new[block]), x.shape[1]
+        a = a - a.mean(axis=1, keepdims=True)
+        a /= np.linalg.norm(a, axis=1, keepdims=True)
+        offset, weight = -centre[None], np.ones((1, features))
+        if self.scales is not None:
+            offset, weight = self.scales.offset[block] - centre, 1 / self.scales.spread[block]
+
+        def summed(factor: np.ndarray) -> np.ndarray:
+            return factor @ x.T - np.vecdot(factor, offset)[:, None]
+
+        size = weight**2 @ x_squared.T + np.vecdot(offset**2, weight**2)[:, None]
+        squares = size - 2 * (offset * weight**2) @ x.T - summed(weight) ** 2 / features
+        rough = 1 - summed(weight * a) / np.sqrt(squares)
+        error = 16 * (features + 16) * np.finfo(float).eps * size / np.abs(squares) + 1e-11
+        own = (np.arange(len(block)), block) if self.leave_out else ([], [])
+        at_most = rough + error
+        at_most[own] = np.nan  # which sorts last, and rules out nobody
+        possible = ~(rough - error > np.partition(at_most, self.k - 1)[:, [self.k - 1]])
+        possible[own] = False
+        return possible
+
+    @cached_property
+    def _centred_known(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        centre = self.known.mean(axis=0)
+        return centre, self.known - centre, (self.known - centre) ** 2
 
     def _among(self, row: int, others: np.ndarray) -> Neighbours:
         scaled = self._scaler(row)

@@ -74,4 +74,4 @@ def covering(first: Interval, other: Interval) -> Interval:
 
 def _interval(metric: str, estimate: float, low: float, high: float) -> Interval:
     name = metric.replace("_", " ")
-    return Interval(name, float(estimate), float(low), float(high), LEVEL, np.empty(0))
+    return Interval(name, float(estimate), float(low), float(high), LEVEL, np.empty(0), "Wilson")

@@ -27,7 +27,17 @@ def test_the_arithmetic_is_shown_and_labels_stay_text(result, figures):
 
 
 @pytest.mark.parametrize(
-    "table", [pd.DataFrame({"a": [1]}), GROUPS[["recall"]], GROUPS[:0], BENEFIT.describe()]
+    "table",
+    [
+        pd.DataFrame({"a": [1]}),
+        GROUPS[["recall"]],
+        GROUPS[:0],
+        BENEFIT.describe(),
+        BENEFIT * 100,
+        BENEFIT - 0.1,
+        GROUPS * 100,
+        GROUPS + GROUPS,
+    ],
 )
 def test_another_table_is_refused_with_advice(table):
     with pytest.raises(cl.Refusal, match="cl.by_group or cl.net_benefit"):

@@ -37,7 +37,10 @@ def test_it_agrees_with_scikit_learn_scipy_and_statsmodels(seed):
     assert result.baseline == pytest.approx(brier_score_loss(actual, [actual.mean()] * len(p)))
     assert result.mean == pytest.approx(p.mean())
 
+    assert expit(result.shift + logit(p)).mean() == pytest.approx(actual.mean())
+
     kept = (p > 0) & (p < 1)
+    result = cl.calibration(np.where(kept, actual, p == 1), p)  # certain, and never wrongly
     y, x = actual[kept].astype(int), logit(p[kept])
     line = sm.Logit(y, sm.add_constant(x)).fit(disp=False).params
     held = sm.GLM(y, np.ones(len(y)), sm.families.Binomial(), offset=x).fit().params
@@ -81,6 +84,7 @@ def test_the_fit_settles_on_extreme_and_nearly_parted_probabilities(seed):
 def test_being_certain_and_wrong_is_counted_and_said():
     result = cl.calibration([1, 0, 1, 0, 1, 0, 1], [0, 0, 0.3, 0.4, 0.6, 0.2, 1])
     assert (result.certain, result.certain_and_wrong) == (3, 1)
+    assert math.isnan(result.slope)  # that of the others alone would flatter the model
     assert "certain and wrong about 1" in repr(cl.explain(result))
 
 
@@ -98,7 +102,7 @@ def test_series_are_paired_by_name():
         (([0, 1], [-0.1, 0.8]), "from -0.1 to 0.8"),
         (([0, 1], [0.1, 1.0000001]), "to 1.0000001"),
         (([0, 1], [0.1, None]), "position 1"),
-        (([0, 1], [[0.9, 0.1], [0.2, 0.8]]), "one column"),
+        (([0, 1], [[0.8, 0.1, 0.1], [0.2, 0.7, 0.1]]), "one column"),
         (([0, 1, 1], [0.1, 0.8]), "3 samples"),
         ((["a", "b"], [0.1, 0.8]), "which class"),
         ((["a", "b", "c"], [0.1, 0.8, 0.3], "a"), "two classes"),

@@ -39,8 +39,8 @@ print(json.dumps({name: repr(cl.explain(result)) for name, result in results.ite
 """
 WORKING = {
     "2×2": ["(2 + 1) / 6 = 0.500", "0.571"],
-    "k×k": ["0.433", "0.625"],
-    "typed k×k": ["0.433", "0.625"],
+    "k×k": ["0.433", "0.625", "0.750"],
+    "typed k×k": ["0.433", "0.625", "0.750"],
     "macro": ["(0.800 + 0.500 + 0.000) / 3 = 0.433"],
     "weighted": ["0.625"],
     "pooled": ["(5 + 13) / 24 = 0.750"],

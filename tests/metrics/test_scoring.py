@@ -31,7 +31,7 @@ def test_a_name_finds_its_metric(name, theirs, options):
     assert found == pytest.approx(theirs(ACTUAL, PREDICTED, **options))
 
 
-@pytest.mark.parametrize("name", ["area", "micro f1", "macro", "macro auc", None])
+@pytest.mark.parametrize("name", ["area", "micro f1", "macro", "weighted auc", None])
 def test_an_unknown_name_is_refused_with_the_choices(name):
     with pytest.raises(ValueError, match="Choose from 'accuracy'"):
         metric_kind(name)

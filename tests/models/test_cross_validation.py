@@ -186,7 +186,7 @@ def test_a_flat_list_is_one_feature_for_any_model(form):
 def test_another_librarys_refusal_is_passed_on_and_our_own_bug_is_not(monkeypatch):
     with pytest.raises(cl.Refusal, match="LogisticRegression refused the data in fold 1.*NaN"):
         cl.cross_validate(LogisticRegression(), GAPS, Y)
-    monkeypatch.setattr(cl.KNN, "predict", lambda self, X: int("a bug"))
+    monkeypatch.setattr(cl.KNN, "predict_proba", lambda self, X: int("a bug"))
     with pytest.raises(ValueError, match="a bug") as caught:
         cl.cross_validate(cl.KNN(), TWO, Y)
     assert not isinstance(caught.value, cl.Refusal)
@@ -207,3 +207,52 @@ def test_a_model_may_keep_its_classes_in_an_order_of_its_own():
 
     given = Threshold(), [0.1, 0.9, 0.2, 0.8], ["well", "ill"] * 2, 2, None
     assert cl.cross_validate(*given, metric="auc", positive="ill").mean == 1
+
+
+@pytest.mark.parametrize(
+    ("model", "method"),
+    [
+        (cl.KNN(7), "predict_proba"),
+        (make_pipeline(StandardScaler(), LogisticRegression()), "predict_proba"),
+        (RidgeClassifier(), "decision_function"),
+    ],
+)
+def test_every_classs_held_out_scores_are_kept(model, method):
+    y = Y.map({0: "c1", 1: "c10", 2: "c2"})
+    result = cl.cross_validate(model, TWO, y, metric="macro auc")
+    theirs = cross_val_predict(model, TWO, y, cv=FOLDS, method=method)
+    assert result.predicted_scores.columns.tolist() == ["c1", "c10", "c2"]
+    np.testing.assert_allclose(result.predicted_scores, theirs)
+    assert result.predicted_scores.equals(cl.cross_validate(model, TWO, y).predicted_scores)
+    assert result.pooled == cl.roc(y, result.predicted_scores).auc
+    if method == "predict_proba":
+        expected = cross_val_score(model, TWO, y, cv=FOLDS, scoring="roc_auc_ovr")
+        assert result.scores == pytest.approx(expected)
+
+
+def test_a_class_that_a_fold_never_met_has_a_probability_of_zero():
+    result = cl.cross_validate(cl.KNN(1), range(4), list("abcc"), folds=4)
+    assert result.predicted_scores.loc[0].to_dict() == {"a": 0, "b": 1, "c": 0}
+    assert (
+        cl.cross_validate(OutputCodeClassifier(RidgeClassifier()), TWO, Y).predicted_scores is None
+    )
+
+
+@pytest.mark.parametrize(
+    ("metric", "baseline"),
+    [("accuracy", 0.75), ("recall", 0), ("macro recall", 0.5), ("auc", 0.5), ("macro auc", 0.5)],
+)
+def test_the_baseline_is_that_of_the_metric(metric, baseline):
+    given = range(8), [1, 1, 0, 0, 0, 0, 0, 0]
+    assert cl.cross_validate(cl.KNN(1), *given, 2, metric=metric).baseline == baseline
+    assert cl.choose_k(*given, [1], metric=metric).baseline == baseline
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_groups_can_be_stratified(seed):
+    patients = np.repeat(range(12), 3)
+    ill = (patients < 4) & (np.arange(36) % 3 == 0)  # one sample of each of four patients
+    options = {"stratify": True, "groups": patients, "metric": "recall"}
+    result = cl.cross_validate(cl.KNN(1), range(36), ill, 4, seed, **options)
+    assert (result.fold.groupby(patients).nunique() == 1).all()
+    assert sorted(result.fold[ill]) == [0, 1, 2, 3] and not np.isnan(result.mean)

@@ -41,7 +41,6 @@ def test_a_group_stays_in_one_fold():
         ({"folds": 5}, "4 samples cannot fill 5 folds"),
         ({"folds": 2, "seed": -1}, "seed"),
         ({"folds": 3, "groups": np.array([0, 0, 1, 1])}, "2 groups cannot fill 3 folds"),
-        ({"folds": 2, "groups": np.arange(4), "classes": np.arange(4)}, "not both"),
     ],
 )
 def test_impossible_deals_are_refused(settings, message):

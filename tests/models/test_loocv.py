@@ -10,6 +10,7 @@ from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
 from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, StandardScaler
 
 import course_lib as cl
+from course_lib.models import by_hand
 from course_lib.models.by_hand import DISTANCES
 from course_lib.models.loocv import MAX_SAMPLES
 
@@ -262,3 +263,23 @@ def test_an_undefined_score_never_wins():
     assert cl.choose_k(X, y, [1, 5], metric="precision").best_k == 1
     with pytest.raises(cl.Refusal, match="undefined"):
         cl.choose_k(X, y, [5], metric="precision")
+
+
+@pytest.mark.parametrize("scaling", SCALERS)
+@pytest.mark.parametrize("shape", ["plain", "far from zero", "copies", "an outlier"])
+def test_the_shortlist_for_correlation_drops_no_neighbour(shape, scaling):
+    X = np.random.RandomState(0).normal(size=(24, 5))
+    shapes = {
+        "far from zero": X + 1e6,
+        "copies": X[np.arange(24) % 6],
+        "an outlier": X + 1e6 * (X.max() == X),
+    }
+    X, y = shapes.get(shape, X), np.arange(24) % 2
+    found = cl.choose_k(X, y, [2], "correlation", scaling).distances
+    table = by_hand.left_out_distances(X.tolist(), "correlation", scaling)
+    np.testing.assert_allclose(found, np.sort(np.array(table) + 9 * np.eye(24))[:, :3], atol=1e-8)
+
+
+def test_a_slow_distance_has_a_lower_limit():
+    with pytest.raises(cl.Refusal, match="up to 14,142 samples"):
+        cl.choose_k(np.zeros((15_000, 100)), np.arange(15_000) % 2, [1], "manhattan", "zscore")

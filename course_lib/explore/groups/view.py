@@ -10,8 +10,10 @@ from markupsafe import Markup
 
 from course_lib.explore.kit.templating import macros
 from course_lib.metrics.binary import CELLS
+from course_lib.metrics.formulas import ratio
 from course_lib.metrics.groups import SHARES, share_counts
 from course_lib.metrics.intervals import wilson
+from course_lib.metrics.ties import are_rounded_from
 
 MOST_GROUPS = 20
 MOST_DOTS = 400  # in all the groups together
@@ -27,8 +29,14 @@ class Share(NamedTuple):
 
 
 def fits(table: pd.DataFrame) -> bool:
-    """Whether this is a table from `by_group`, or some rows of one."""
-    return "level" in table.attrs and {"n", *CELLS, *SHARES} <= set(table.columns)
+    """Whether this is a table from `by_group`, or some rows of one, perhaps rounded."""
+    if not ("level" in table.attrs and {"n", *CELLS, *SHARES} <= set(table.columns)):
+        return False
+    if any(table[cell].dtype.kind != "i" for cell in CELLS):
+        return False
+    counts = {cell: table[cell].to_numpy() for cell in CELLS}
+    exact = [sum(counts.values()), *(ratio(*share_counts(counts, score)) for score in SHARES)]
+    return are_rounded_from(table[["n", *SHARES]].T, exact)
 
 
 def shares(counts: dict[str, np.ndarray], score: str, level: float) -> list[Share]:
