@@ -123,9 +123,13 @@ def _set_read_only(path: str, read_only: bool) -> None:
     _call("syscall", SYS_MOUNT_SETATTR, *where, change, ctypes.sizeof(change))
 
 
-def continue_in_child(stop_with: signal.Signals, *, kill_orphans: bool = False) -> None:
+def continue_in_child(
+    stop_with: signal.Signals, started_by: int, *, kill_orphans: bool = False
+) -> None:
     """Returns in a new child. The parent waits for that child, and then exits."""
     _call("prctl", PR_SET_PDEATHSIG, signal.SIGTERM, 0, 0, 0)
+    if os.getppid() != started_by:  # it died before the line above, so no signal will come
+        os._exit(1)
     _call("prctl", PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # orphans become its children
     if not (child := os.fork()):
         return
@@ -143,17 +147,18 @@ def continue_in_child(stop_with: signal.Signals, *, kill_orphans: bool = False) 
     os._exit(1 if ended[1] else 0)
 
 
-def launch(policy: Policy, program: list[str]) -> None:
+def launch(policy: Policy, started_by: int, program: list[str]) -> None:
     if policy.method == NAMESPACES:
         enter_namespaces()
-        continue_in_child(signal.SIGTERM)
+        continue_in_child(signal.SIGTERM, started_by)
         # This is process 1 of the namespace. When it exits, Linux kills all the others.
+        started_by = 0  # which is how it sees a parent outside
         arrange_mounts(policy)
-    continue_in_child(signal.SIGKILL, kill_orphans=policy.method != NAMESPACES)
+    continue_in_child(signal.SIGKILL, started_by, kill_orphans=policy.method != NAMESPACES)
     if policy.method != AUDIT_HOOK:
         apply_landlock(policy)
     os.execve(program[0], program, policy.environment)
 
 
 if __name__ == "__main__":
-    launch(Policy.load(sys.argv[1]), sys.argv[2:])
+    launch(Policy.load(sys.argv[1]), int(sys.argv[2]), sys.argv[3:])

@@ -79,7 +79,8 @@ class Sandbox:
     def command(self, program: Sequence[str]) -> list[str]:
         """The command that runs `program` confined. Start it in `work`, with `launch_variables`."""
         if sys.platform == "linux":
-            return [sys.executable, "-P", "-m", _LAUNCHER, str(self._policy_file), *program]
+            launcher = [sys.executable, "-P", "-m", _LAUNCHER]
+            return [*launcher, str(self._policy_file), str(os.getpid()), *program]
         if self.policy.method == SANDBOX_EXEC:
             return [*macos.command(self.policy), *program]
         return list(program)
