@@ -61,6 +61,7 @@ def test_the_reference_has_an_entry_for_everything_public(page, names):
 def test_every_public_name_has_an_example_in_its_docstring(package):
     """pytest runs the examples themselves, as doctests."""
     public = {name: getattr(package, name) for name in package.__all__}
+    public.pop("Faults", None)  # a type alias has no docstring
     lacking = [
         name
         for name, each in public.items()
