@@ -1,11 +1,13 @@
 """The lecture's slides, through `course present lecture`. The tests share one page."""
 
 import re
+import shutil
 import sys
 
 import pytest
 
-from course_lib.tools.notebook_files import LECTURE, NOTEBOOKS, read_lesson
+from course_lib.tools.cli import main
+from course_lib.tools.notebook_files import LECTURE, NOTEBOOKS, lessons, read_lesson
 from course_lib.tools.present.deck import slide_type
 from tests.browser.driver import (
     PROJECTOR,
@@ -38,7 +40,7 @@ FAULTS = """() => [...document.querySelectorAll(".deck-sheet")].flatMap((sheet, 
     while (texts.nextNode()) {
         const node = texts.currentNode.parentElement;
         if (!texts.currentNode.data.trim() || !node.checkVisibility()) continue;
-        if (node.closest("svg, mjx-container, .unseen, .change")) continue;
+        if (node.closest("svg, math, mjx-container, .unseen, .change")) continue;
         const share = parseFloat(getComputedStyle(node).fontSize) / room.height;
         if (share < (node.closest(".cl") ? 1 / 48 : 1 / 32)) faults.add(`small: ${node.className}`);
     }
@@ -167,3 +169,16 @@ def test_it_prints_a_slide_to_a_page_with_answers_and_without_notes(page):
     text = page.locator("#deck").inner_text()
     page.emulate_media(media="screen")
     assert "B. Specificity reads only" in text and "Tempting" not in text
+
+
+def test_the_site_has_the_same_deck(page, tmp_path):
+    for path in (lessons()[0], NOTEBOOKS / LECTURE):
+        shutil.copy(path, tmp_path)
+    assert main(["export", str(tmp_path / "site"), "--lessons", str(tmp_path)]) == 0
+    with page.context.browser.new_page(viewport=PROJECTOR) as site:
+        site.goto((tmp_path / "site" / "lecture.html").as_uri() + "#9")
+        assert site.locator(".deck-slide").count() == len(SLIDES)
+        site.keyboard.press("PageDown")
+        assert site.get_by_text("reads only the bottom row").is_visible()
+        site.wait_for_timeout(300)
+        assert [fault for fault in site.evaluate(FAULTS) if "small" not in fault] == []
