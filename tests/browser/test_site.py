@@ -8,15 +8,13 @@ import shutil
 from contextlib import contextmanager
 from urllib.parse import urlencode
 
-import nbformat
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from course_lib.tools.cli import main
 from course_lib.tools.notebook_files import NOTEBOOKS
 from course_lib.tools.site.python_files import PYODIDE_CDN, PYODIDE_FILES
 from tests.browser.driver import chromium, middle, pull
+from tests.browser.site_lesson import PANELS, PARTIAL, cells, export, twin
 from tests.browser.site_walk import (
     NOT_RECORDED,
     PYODIDE,
@@ -28,80 +26,11 @@ from tests.browser.site_walk import (
 )
 
 PHONE = {"width": 360, "height": 740}
-SETUP = """import course_lib as cl
-five = cl.datasets.five_cells()
-def few(panel, positions=8):
-    panel.most_recorded = positions
-    return panel"""
-COMPUTED = {
-    "binary": 'few(cl.explore.binary(list("aabab"), list("abbaa"), positive="a"))',
-    "counts": "few(cl.explore.counts(cl.Confusion(30, 10, 20, 15)))",
-    "f1": "few(cl.explore.f1(2 / 3, 0.5), 40)",
-    "screening": "few(cl.explore.screening(0.01, 0.95, 0.95))",
-    "costs": "few(cl.explore.costs(cl.Confusion(5, 5, 0, 90), cl.Confusion(9, 1, 10, 80)))",
-    "matrix": 'few(cl.explore.multiclass(list("aabbcc"), list("abbbca")))',
-    "averages": "few(cl.explore.averages(cl.datasets.six_classes()))",
-    "pairs": "few(cl.explore.pairs(five.actual, five.predicted), 2)",
-    "rand": "few(cl.explore.rand(five.actual, five.predicted))",
-    "rename": 'few(cl.explore.rename(list("AABBCC"), list("BBCCAA")), 2)',
-}
-WHOLE = {
-    "people": 'cl.explore.binary(list("aab"), list("abb"), positive="a")',
-    "threshold": "few(cl.explore.threshold([0, 1, 0, 1], [0.1, 0.3, 0.4, 0.8]), 21)",
-    "shortened": "cl.explore.folds(cl.KNN(k=1), [[1], [2], [4], [8]], list('abab'))",
-    "coarse": 'few(cl.Explorer(lambda x, y: {"</script>": x * y}, x=(0, 999), y=(0, 9))'
-    ".with_steps(x=[437]), 150)",
-}
-PARTIAL = {
-    "sum": "few(cl.Explorer(lambda **x: sum(x.values()), **dict.fromkeys('abcd', (0, 9))), 40)",
-    "file": "few(cl.explore.own_predictions(actual='actual', predicted='predicted'), 30)",
-}
-PANELS = WHOLE | COMPUTED | PARTIAL
-QUESTION = """# 1 · Mine
-
-## A question
-
-**Predict first.** Which *one*?
-
-- **A.** The first
-- **B.** The `second`
-- **C.** The third
-"""
-ANSWER = """<details><summary><b>Show the answer</b></summary>
-
-**B.** It is the second.
-
-- **A** and **C** are tempting because they are odd.
-
-</details>
-
-**Predict first.** A question with no choices?
-
-<details><summary><b>Show the answer</b></summary>
-
-**A** plain answer.
-
-</details>
-"""
-
-
-def twin(name):
-    names = {}
-    exec(SETUP, names)
-    return eval(PANELS[name], names)
-
-
-def export(folder, cells, *options):
-    nbformat.write(new_notebook(cells=cells), folder / "01_mine.ipynb")
-    assert main(["export", str(folder / "site"), "--lessons", str(folder), *options]) == 0
-    return folder / "site"
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    first, *others = map(new_code_cell, PANELS.values())
-    cells = [new_code_cell(SETUP), new_markdown_cell(QUESTION), first, new_markdown_cell(ANSWER)]
-    return export(tmp_path_factory.mktemp("a course"), cells + others, "--live")
+    return export(tmp_path_factory.mktemp("a course"), cells(), "--live")
 
 
 @pytest.fixture(scope="module")

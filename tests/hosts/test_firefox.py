@@ -1,7 +1,9 @@
 """JupyterLab and the live site in Firefox. Playwright drives only a Firefox of its own."""
 
+import random
 import shutil
 import sys
+from contextlib import nullcontext
 
 import pytest
 from selenium.common import TimeoutException
@@ -9,9 +11,10 @@ from selenium.webdriver import ActionChains, Firefox, FirefoxOptions, FirefoxSer
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
-from course_lib.tools.cli import main
 from course_lib.tools.notebook_files import NOTEBOOKS
+from tests.browser import site_lesson, site_walk
 from tests.browser.driver import SLIDERS, TOKEN, free_port, serving
+from tests.browser.site_walk import PYODIDE
 from tests.hosts import environments, trial
 
 LESSON = "01_binary_metrics"
@@ -111,23 +114,64 @@ def test_in_jupyterlab_an_upload_is_evaluated(browser, lab, tmp_path):
     assert "0.750" in panel.text
 
 
-def test_from_a_file_the_live_site_moves_and_answers(browser, tmp_path):
-    shutil.copy(NOTEBOOKS / f"{LESSON}.ipynb", tmp_path)
-    assert main(["export", str(tmp_path / "site"), "--lessons", str(tmp_path), "--live"]) == 0
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """It has its own copy of Python, so that Firefox asks no other host for one."""
+    folder = tmp_path_factory.mktemp("lessons")
+    shutil.copy(NOTEBOOKS / f"{LESSON}.ipynb", folder)
+    return site_lesson.export(folder, site_lesson.cells(), "--live", "--python", str(PYODIDE))
 
-    def live(figure):
-        centred(browser, figure)
-        return centred(browser, until(browser, lambda: find(figure, ".cl-panel")))
 
-    for name in ("index", LESSON):
-        browser.get((tmp_path / "site" / f"{name}.html").as_uri())
-        figures = browser.find_elements(By.CSS_SELECTOR, "figure.panel")
-        for number, figure in enumerate(figures):
-            live(figure)
-            browser.save_screenshot(trial.screenshot_path(f"firefox_site_{name}_{number}"))
-    drag_a_person_then_reset(browser, live(figures[0]))
-    press_arrows_then_drag_the_line(browser, live(figures[-1]))
+def live(browser, number):
+    figure = centred(browser, browser.find_elements(By.CSS_SELECTOR, "figure.panel")[number])
+    return centred(browser, until(browser, lambda: find(figure, ".cl-panel")))
 
+
+def call(browser, function, *arguments):
+    return browser.execute_script(f"return ({function})(...arguments)", *arguments)
+
+
+def step(browser, panel, twin, chance):
+    """As site_walk.step, by keyboard."""
+    node = call(browser, site_walk.PICK, panel, chance.random())
+    name = call(browser, "(node) => node.closest('.cl-control')?.dataset.control", node)
+    kind = node.get_property("type")
+    if kind == "button":
+        label = node.get_property("textContent")
+        node.send_keys(Keys.ENTER)
+        site_walk.press(twin, name, label)
+    elif kind == "number":
+        node.send_keys(Keys.END, str(chance.randrange(10)), Keys.ENTER)
+        twin.move({name: float(node.get_property("value"))})
+    else:
+        node.send_keys(*chance.choices([Keys.LEFT, Keys.RIGHT, Keys.END], [4, 6, 1], k=3))
+        site_walk.slide(twin, name, node.get_attribute("aria-valuetext"))
+
+
+def wait_until_it_shows(browser, panel, twin):
+    wanted = site_walk.expected(twin)
+    until(browser, lambda: site_walk.seen(*call(browser, site_walk.SHOWN, panel)) == wanted)
+
+
+@pytest.mark.parametrize("is_served", [False, True], ids=["from disk", "under a sub-path"])
+def test_on_a_seeded_walk_the_site_shows_what_cpython_computes(browser, site, is_served):
+    with site_walk.served(site) if is_served else nullcontext(f"{site.as_uri()}/") as address:
+        browser.get(f"{address}01_mine.html")
+        for number, name in enumerate(site_lesson.WHOLE | site_lesson.COMPUTED):
+            panel, twin = live(browser, number), site_lesson.twin(name)
+            chance = random.Random(f"{name} {is_served}")
+            for _ in range(10):
+                step(browser, panel, twin, chance)
+                wait_until_it_shows(browser, panel, twin)
+        browser.get(f"{address}work-it-out.html#kind=2x2&tp=43&fn=7&fp=12&tn=138")
+        says(browser, find(browser, ".working"), "0.905")
+        browser.save_screenshot(trial.screenshot_path("firefox_site_work_it_out"))
+
+
+def test_from_disk_a_lesson_is_dragged_and_its_question_answers(browser, site):
+    browser.get((site / f"{LESSON}.html").as_uri())
+    drag_a_person_then_reset(browser, live(browser, 0))
+    press_arrows_then_drag_the_line(browser, live(browser, -1))
     choices = centred(browser, find(browser, ".choices"))
     for button in choices.find_elements(By.TAG_NAME, "button"):
         centred(browser, button).click()

@@ -125,23 +125,30 @@ class Recording:
                     heapq.heappush(self._queue, (*rank, order, stop, mover, asked))
 
     def _moves_after(self, stop: _Stop, mover: Mover) -> int:
-        first_preset = isinstance(mover, int) and stop.position == self._opening
-        return stop.moves if first_preset or mover in self._views else stop.moves + 1
+        is_free = self._is_first_preset(stop, mover) or mover in self._views
+        return stop.moves if is_free else stop.moves + 1
+
+    def _is_first_preset(self, stop: _Stop, mover: Mover) -> bool:
+        """These are always recorded, so that the page can fall back on them from anywhere."""
+        return isinstance(mover, int) and stop.position == self._opening
 
     def _walk(self) -> bool:
         """Visit the queued positions, and return whether there was room for all of them."""
+        is_whole = True
         while self._queue:
             _, unlikeliness, _, stop, mover, asked = heapq.heappop(self._queue)
             leads = mover in self._leaders
             if (mover, asked) in self._leads_to or (not leads and asked in self.stops):
                 continue
-            if len(self.stops) >= self._most and asked not in self.stops:
-                return False
+            is_full = len(self.stops) >= self._most
+            if is_full and not self._is_first_preset(stop, mover):
+                is_whole = False
+                continue
             frame, layout = self._visit(stop, mover, asked)
             if tuple(frame["position"]) not in self.stops:
                 reached = self._keep(frame, layout, self._moves_after(stop, mover), unlikeliness)
                 self._queue_moves(reached)
-        return True
+        return is_whole
 
     def _visit(self, stop: _Stop, mover: Mover, asked: Position) -> tuple[dict[str, Any], int]:
         if not self._leaders:
