@@ -33,7 +33,7 @@ def write_notebooks(folder: Path) -> None:
 
 
 def enlarge_class(folder: Path) -> None:
-    """Also writes a Canvas export, and two markers' files with a mark and a comment for everyone."""
+    """Also writes a Canvas export, and two markers' files with a mark and a comment for all."""
     record = Record.read(folder / "grades-record.json")
     graded, record.entries = record.entries, []
     export = ["Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7)", "Points Possible,,,,,11"]

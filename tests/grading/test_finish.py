@@ -65,6 +65,11 @@ def test_a_bad_row_is_named_and_nothing_changes(graded, row, message):
     assert graded.files() == before
 
 
+def test_a_marks_file_past_the_limit_is_refused(graded, monkeypatch):
+    monkeypatch.setattr("course_lib.tools.grading.marks_file.MAX_MARKS_ROWS", 1)
+    assert "limit of 1 rows" in graded.finish(m="b,q4,1\nc,q4,1", status=2)
+
+
 def test_two_markers_must_agree_unless_one_overrules(graded):
     graded.finish(first="b,q4,1,Short.", second="b,q4,1,Vague.")
     assert graded.column("comments")[1] == "q4: Short.; q4: Vague."

@@ -8,7 +8,7 @@ from course_lib.tools.course_sites.import_file import Export, ImportFile, export
 from course_lib.tools.course_sites.roster_file import RosterFile, read_roster
 from course_lib.tools.grading.gradebook import excel_would_alter, printable
 from course_lib.tools.grading.outputs import Outputs
-from course_lib.tools.grading.rows import NO_SUBMISSION, Row
+from course_lib.tools.grading.rows import NO_SUBMISSION, GradebookRow
 from course_lib.tools.grading.writing import Saved
 
 MOST_LINES_SHOWN = 30
@@ -114,7 +114,7 @@ def print_summary(saved: Saved, outputs: Outputs, export: Export | None) -> None
             print(f"{title:14}{path}")
 
 
-def _reasons(waiting: list[Row]) -> list[str]:
+def _reasons(waiting: list[GradebookRow]) -> list[str]:
     """A whole class with written answers to mark takes one line."""
     flagged = [row for row in waiting if row.flags]
     if len(waiting) <= MOST_LINES_SHOWN or len(flagged) == len(waiting):

@@ -14,7 +14,7 @@ from course_lib.files.text_file import GZIP
 from course_lib.metrics.labels import listing
 from course_lib.refusal import Refusal
 from course_lib.tools.course_sites.cells import excerpt
-from course_lib.tools.course_sites.layouts import Item, Layout, number
+from course_lib.tools.course_sites.layouts import SiteItem, SiteLayout, number
 from course_lib.tools.course_sites.roster import Student
 from course_lib.tools.course_sites.roster_file import RosterFile
 
@@ -36,7 +36,7 @@ class Export:
     """A site's exported gradebook, and the item in it that takes the homework's marks."""
 
     source: RosterFile
-    item: Item
+    item: SiteItem
 
     def import_file(
         self,
@@ -112,7 +112,7 @@ def export_of(source: RosterFile, column: str | None, out_of: float) -> Export:
     return export
 
 
-def _item(layout: Layout, column: str | None) -> Item:
+def _item(layout: SiteLayout, column: str | None) -> SiteItem:
     items = layout.items()
     if not items:
         raise Refusal(

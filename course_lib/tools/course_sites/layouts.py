@@ -32,7 +32,7 @@ TEAM_HEADINGS = (
 
 
 @dataclass(frozen=True)
-class Item:
+class SiteItem:
     """A column that takes marks."""
 
     heading: str
@@ -43,10 +43,10 @@ class Item:
 def number(text: str) -> float | None:
     """A mark, with either decimal sign."""
     plain = with_decimal_point(text)
-    return float(plain) if re.fullmatch(r"[-+]?(\d*\.)?\d+", plain) else None
+    return float(plain) if re.fullmatch(r"[-+]?(\d*\.)?\d+(E[-+]0\d)?", plain) else None
 
 
-class Layout:
+class SiteLayout:
     """A table from no known site. Each site's class says only how it differs."""
 
     site = "table"
@@ -88,8 +88,8 @@ class Layout:
         """What the download calls each row's student."""
         return self.names()
 
-    def items(self) -> list[Item]:
-        return [Item(each, [each]) for each in self.headings]
+    def items(self) -> list[SiteItem]:
+        return [SiteItem(each, [each]) for each in self.headings]
 
     def teams(self) -> dict[int, str]:
         """The team that hands in for each row's student, if there is one."""
@@ -102,7 +102,7 @@ class Layout:
     def locked_rows(self) -> list[int]:
         return []
 
-    def why_closed(self, item: Item) -> str:
+    def why_closed(self, item: SiteItem) -> str:
         """Why the site would take no mark at all for this item, if that is so."""
         return ""
 
@@ -127,7 +127,7 @@ class Layout:
         return [match for match in found if match]
 
 
-class Canvas(Layout):
+class Canvas(SiteLayout):
     site = "Canvas gradebook"
     id_headings = ("sis user id", "sis login id")
     sender = downloads.CANVAS_ID
@@ -152,25 +152,25 @@ class Canvas(Layout):
     def senders(self) -> dict[int, str]:
         return self.cells("id")
 
-    def items(self) -> list[Item]:
+    def items(self) -> list[SiteItem]:
         # "Points Possible" is found by its numbers, as its name follows the teacher's language.
         extra_rows = [row for row, own in self.senders().items() if not own]
         items = []
         for match in self._headings_like(r"(.+) \(\d+\)"):
             points = (number(self.cells(match[0])[row]) for row in extra_rows)
             maximum = next((each for each in points if each is not None), None)
-            items.append(Item(match[0], [match[1]], maximum))
+            items.append(SiteItem(match[0], [match[1]], maximum))
         return items
 
-    def why_closed(self, item: Item) -> str:
+    def why_closed(self, item: SiteItem) -> str:
         if total := re.search(r"(Current|Final) (Score|Points|Grade)", item.heading):
             return f"Canvas ignores an item with {total[0]!r} in its name. Rename it on the site."
         cells = self.cells(item.heading)
         if all(heading(cells[row]) == "n/a" for row in self.student_rows()):
             return (
                 f"Every student has N/A under {item.heading!r}, so Canvas would take no marks. "
-                "The item is graded anonymously, or is assigned to nobody. Turn anonymous grading "
-                "off in its settings, and export again. Until then, use this file with --roster."
+                "The item is graded anonymously, or is assigned to nobody. End its anonymity on "
+                "the site, and export again. Until then, use this file with --roster."
             )
         return ""
 
@@ -179,7 +179,7 @@ class Canvas(Layout):
         return self.headings[: max(map(self.headings.index, identifying)) + 1]
 
 
-class MoodleGradebook(Layout):
+class MoodleGradebook(SiteLayout):
     site = "Moodle gradebook"
     id_headings = ("id number", "username")
     sender = downloads.MOODLE_NAME
@@ -189,9 +189,9 @@ class MoodleGradebook(Layout):
         marks = r".+ \((Real|Percentage|Letter)\)|Last downloaded from this course"
         return bool(self._headings_like(marks))
 
-    def items(self) -> list[Item]:
+    def items(self) -> list[SiteItem]:
         return [
-            Item(match[0], [match[1], match[2]])
+            SiteItem(match[0], [match[1], match[2]])
             for match in self._headings_like(r"((?:[^:]+: )?(.+)) \(Real\)")
         ]
 
@@ -203,7 +203,7 @@ class MoodleGradebook(Layout):
         return [*chosen, *self._present("last downloaded from this course")]
 
 
-class MoodleWorksheet(Layout):
+class MoodleWorksheet(SiteLayout):
     """Known by its shape, as its words follow the teacher's language."""
 
     site = "Moodle grading worksheet"
@@ -225,11 +225,11 @@ class MoodleWorksheet(Layout):
         firsts = self.table.cells.iloc[:, 0]
         return {row: "".join(re.findall(r"\d+$", cell)) for row, cell in firsts.items()}
 
-    def items(self) -> list[Item]:
+    def items(self) -> list[SiteItem]:
         if not (place := self._maximum_place()):
             return []
         marks = self.table.find("grade") or self.headings[place - 1]
-        return [Item(marks, [], number(self.table.cells.iloc[0, place]))]
+        return [SiteItem(marks, [], number(self.table.cells.iloc[0, place]))]
 
     def teams(self) -> dict[int, str]:
         return self.cells(next(iter(self._present(*TEAM_HEADINGS)), ""))
@@ -262,7 +262,7 @@ class MoodleWorksheet(Layout):
         return max(places, default=0)
 
 
-class Blackboard(Layout):
+class Blackboard(SiteLayout):
     site = "Blackboard gradebook"
     id_headings = ("student id", "username")
     sender = downloads.BLACKBOARD_USERNAME
@@ -275,16 +275,16 @@ class Blackboard(Layout):
     def senders(self) -> dict[int, str]:
         return self.cells("username")
 
-    def items(self) -> list[Item]:
+    def items(self) -> list[SiteItem]:
         pattern = r"(.+?) *\[[^\[\]:]+: *([\d.,]+)(?! *(?:Percentage|Letter))( [^\[\]]*)?\] *\|\d+"
         matches = self._headings_like(pattern)
-        return [Item(match[0], [match[1]], number(match[2])) for match in matches]
+        return [SiteItem(match[0], [match[1]], number(match[2])) for match in matches]
 
     def import_columns(self, id_heading: str | None, rows: list[int]) -> list[str]:
         return self._present("username") or super().import_columns(id_heading, rows)
 
 
-class Brightspace(Layout):
+class Brightspace(SiteLayout):
     site = "Brightspace gradebook"
     id_headings = ("orgdefinedid", "org defined id", "username")
     sender = downloads.BRIGHTSPACE_NAME
@@ -293,10 +293,10 @@ class Brightspace(Layout):
     def fits(self) -> bool:
         return bool(self.table.find("end-of-line indicator") or self.items())
 
-    def items(self) -> list[Item]:
+    def items(self) -> list[SiteItem]:
         pattern = r"((.+) Points Grade)(?: <.*?(?:MaxPoints:([\d.,]+).*)?>)?"
         return [
-            Item(match[0], [match[2], match[1]], number(match[3] or ""))
+            SiteItem(match[0], [match[2], match[1]], number(match[3] or ""))
             for match in self._headings_like(pattern)
         ]
 
@@ -304,10 +304,10 @@ class Brightspace(Layout):
         return self._present(*self.id_headings, "end-of-line indicator")
 
 
-_LAYOUTS = (Canvas, Blackboard, Brightspace, MoodleGradebook, MoodleWorksheet, Layout)
-HEADER_HINTS = [*Layout.id_headings, "sis login id", "identifier", "email address"]
+_LAYOUTS = (Canvas, Blackboard, Brightspace, MoodleGradebook, MoodleWorksheet, SiteLayout)
+HEADER_HINTS = [*SiteLayout.id_headings, "sis login id", "identifier", "email address"]
 
 
-def recognise(table: Table) -> Layout:
-    """The layout of the site that wrote this table, or a plain `Layout` if none did."""
+def recognise(table: Table) -> SiteLayout:
+    """The layout of the site that wrote this table, or a plain `SiteLayout` if none did."""
     return next(layout for kind in _LAYOUTS if (layout := kind(table)).fits())

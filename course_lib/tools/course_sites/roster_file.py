@@ -10,7 +10,7 @@ from course_lib.files.table_file import Table, heading, parse_table
 from course_lib.files.text_file import read_bytes
 from course_lib.metrics.labels import listing
 from course_lib.refusal import Refusal
-from course_lib.tools.course_sites.layouts import HEADER_HINTS, Layout, recognise
+from course_lib.tools.course_sites.layouts import HEADER_HINTS, SiteLayout, recognise
 from course_lib.tools.course_sites.roster import Roster, Student, id_key, plain_id
 
 
@@ -20,7 +20,7 @@ class RosterFile:
 
     data: bytes
     encoding: str | None
-    layout: Layout
+    layout: SiteLayout
     id_heading: str | None
     roster: Roster
     notes: list[str]  # what the teacher should know about how it was read
@@ -75,7 +75,7 @@ def _with_flags(advice: str) -> str:
     return re.sub(r"""\b(sheet|encoding)=(['"])(.*?)\2""", r'--\1 "\3"', advice)
 
 
-def _id_heading(layout: Layout, id_column: str | None) -> tuple[str | None, list[str]]:
+def _id_heading(layout: SiteLayout, id_column: str | None) -> tuple[str | None, list[str]]:
     """The column of IDs, and a note if it is not the one that would be expected."""
     table, rows = layout.table, layout.student_rows()
     if id_column:
@@ -94,7 +94,7 @@ def _id_heading(layout: Layout, id_column: str | None) -> tuple[str | None, list
     return chosen or None, [f"{lack}, so {instead}. --id-column chooses another column."]
 
 
-def _students(layout: Layout, id_heading: str | None) -> list[Student]:
+def _students(layout: SiteLayout, id_heading: str | None) -> list[Student]:
     ids, names, senders = layout.cells(id_heading or ""), layout.names(), layout.senders()
     teams, times = layout.teams(), layout.times()
     students = []

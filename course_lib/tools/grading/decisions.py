@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import pairwise
 
 from course_lib.homework.draws import PRACTICE_ID
 from course_lib.metrics.labels import listing
@@ -11,7 +11,7 @@ from course_lib.refusal import Refusal
 from course_lib.tools.course_sites.roster import id_key
 from course_lib.tools.grading.gradebook import printable
 from course_lib.tools.grading.record import ACCEPT, IGNORE, Decision, Record
-from course_lib.tools.grading.rows import Row, in_force, is_notebook, rows_of, subject
+from course_lib.tools.grading.rows import GradebookRow, in_force, is_notebook, rows_of, subject
 
 MOST_PROBLEMS_SHOWN = 20
 
@@ -51,7 +51,7 @@ class _Finder:
 
     def __init__(self, record: Record, decisions: Sequence[Decision]) -> None:
         self.record, self.problems = record, list[str]()
-        self._rows_of_student: dict[str, list[Row]] = defaultdict(list)
+        self._rows_of_student: dict[str, list[GradebookRow]] = defaultdict(list)
         self._files: dict[str, set[str]] = defaultdict(set)
         # The IDs that a file has gone by, since a marking page may be older than a verdict.
         self._ids: dict[str, set[str]] = defaultdict(set)
@@ -112,7 +112,7 @@ class _Finder:
             )
         return replace(decision, file=counting[0].entry.file)
 
-    def _rows(self, student: str) -> list[Row]:
+    def _rows(self, student: str) -> list[GradebookRow]:
         known, key = self._rows_of_student, id_key(student)
         listed = self.record.roster.with_id(student) if self.record.roster else []
         if key and key in known:
@@ -150,7 +150,7 @@ def _disagreements(decisions: Sequence[Decision], record: Record) -> list[str]:
         f"{one.student or one.file} has {_said(one)} in {one.place}, but {_said(other)} in "
         f"{other.place}. Correct one of them, or give the right one's file to --overrule."
         for group in groups.values()
-        for one, other in combinations(group, 2)
+        for one, other in pairwise(group)
         if _said(one).casefold() != _said(other).casefold()
     ]
 

@@ -6,13 +6,13 @@ import re
 from pathlib import Path
 
 from course_lib.tools.grading.record import ACCEPT, COMMENT, PENALTY, Cells, Record
-from course_lib.tools.grading.rows import Row
+from course_lib.tools.grading.rows import GradebookRow
 
 SUFFIXES = (".csv", ".xlsx")
 COLUMNS = ["student", "file", "status", "total", "max"]
 
 
-def gradebook_table(record: Record, rows: list[Row]) -> list[Cells]:
+def gradebook_table(record: Record, rows: list[GradebookRow]) -> list[Cells]:
     """The header, and then the rows: `COLUMNS`, and a mark for each question."""
     table: list[Cells] = [[*COLUMNS, *record.questions]]
     for row in rows:
@@ -21,7 +21,7 @@ def gradebook_table(record: Record, rows: list[Row]) -> list[Cells]:
     return table
 
 
-def final_table(record: Record, rows: list[Row]) -> list[Cells]:
+def final_table(record: Record, rows: list[GradebookRow]) -> list[Cells]:
     """The gradebook's columns for the files that count, and then what people changed and said."""
     rows = [row for row in rows if not row.set_aside]
     header, *table = gradebook_table(record, rows)

@@ -19,7 +19,7 @@ from course_lib.tools.grading.record import Record
 from course_lib.tools.grading.rows import (
     FAILED_CELL,
     NO_SUBMISSION,
-    Row,
+    GradebookRow,
     by_person,
     is_notebook,
     rows_of,
@@ -29,7 +29,9 @@ MOST_MISTAKES_SHOWN = 15
 _TEMPLATES = Path(__file__).with_name("templates")
 
 
-def feedback_pages(record: Record, rows: list[Row], with_answers: bool) -> dict[str, bytes]:
+def feedback_pages(
+    record: Record, rows: list[GradebookRow], with_answers: bool
+) -> dict[str, bytes]:
     """Each page by its file's name. A file whose student is not known has no page."""
     pages, copies = {}, Counter[str]()
     for row in rows:
@@ -63,7 +65,7 @@ class QuestionSummary:
     counts: list[int]  # full marks, fewer, not attempted, no mark yet
 
 
-def report_page(record: Record, rows: list[Row]) -> bytes:
+def report_page(record: Record, rows: list[GradebookRow]) -> bytes:
     """Each student counts once, by their best file if none has been chosen yet."""
     best = (max(group, key=lambda row: row.total or 0) for group in by_person(rows).values())
     counted = [row for row in best if row.total is not None or row.to_mark]
@@ -93,7 +95,7 @@ def report_page(record: Record, rows: list[Row]) -> bytes:
     )
 
 
-def _summary(record: Record, question: str, rows: list[Row]) -> QuestionSummary:
+def _summary(record: Record, question: str, rows: list[GradebookRow]) -> QuestionSummary:
     marks, counts = [], [0, 0, 0, 0]
     for row in rows:
         result, mark = row.entry.result, row.marks[question]
@@ -111,7 +113,7 @@ def _summary(record: Record, question: str, rows: list[Row]) -> QuestionSummary:
 class Task:
     """One file on the marking page."""
 
-    row: Row
+    row: GradebookRow
     key: str  # under which the browser keeps what is typed
     turn: int  # decides whose share it is. A file that is added later does not change it
     flags: list[str]  # as they were before anyone decided anything
@@ -127,7 +129,7 @@ class Task:
         return [word for flag in self.flags for word in flag.rpartition(": ")[2].split()]
 
 
-def marking_page(record: Record, rows: list[Row], gradebook: Path) -> bytes | None:
+def marking_page(record: Record, rows: list[GradebookRow], gradebook: Path) -> bytes | None:
     """The page on which people mark written answers and review rows, if there are any."""
     order = sorted(record.entries, key=lambda entry: not is_notebook(entry))
     turns = {entry.file: turn for turn, entry in enumerate(order)}

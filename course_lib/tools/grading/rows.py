@@ -17,7 +17,7 @@ FAILED_CELL = re.compile(r" in cell (\d+)| in the check of |^\d+ more failed$")
 
 
 @dataclass(eq=False)
-class Row:
+class GradebookRow:
     """One file of one student, or a student who has none."""
 
     student: str  # the roster's ID where it has one. `entry.result.student` decided the numbers
@@ -104,7 +104,7 @@ def in_force(decisions: Iterable[Decision]) -> list[Decision]:
     return [each for latest, group in groups for each in latest or group]
 
 
-def rows_of(record: Record, decisions: Sequence[Decision] = ()) -> list[Row]:
+def rows_of(record: Record, decisions: Sequence[Decision] = ()) -> list[GradebookRow]:
     """A row for every file and every absent student, in order of ID."""
     about = defaultdict(list)
     for decision in in_force(decisions):
@@ -117,13 +117,13 @@ def rows_of(record: Record, decisions: Sequence[Decision] = ()) -> list[Row]:
     for row in rows:
         _fill_in(row, record)
 
-    def place(row: Row) -> tuple[bool, bool, str, str]:
+    def place(row: GradebookRow) -> tuple[bool, bool, str, str]:
         return row.set_aside == LITTER, not row.student, row.student.casefold(), row.entry.file
 
     return sorted(rows, key=place)
 
 
-def by_person(rows: Iterable[Row]) -> dict[str, list[Row]]:
+def by_person(rows: Iterable[GradebookRow]) -> dict[str, list[GradebookRow]]:
     """The rows that may count, for each student who is known."""
     groups = defaultdict(list)
     for row in rows:
@@ -147,16 +147,16 @@ def _person(student: Student) -> str:
     return f"roster row {student.row}"
 
 
-def _file_rows(record: Record, about: dict[str, list[Decision]]) -> list[Row]:
+def _file_rows(record: Record, about: dict[str, list[Decision]]) -> list[GradebookRow]:
     litter = [entry for entry in record.entries if LITTER in entry.result.notes]
     entries = [entry for entry in record.entries if LITTER not in entry.result.notes]
     files = [(entry.file, typed_id(entry)) for entry in entries]
     matches = record.roster.match_all(files) if record.roster else [Match(None)] * len(files)
     typed_ids = Counter(typed for _, typed in files)
-    rows = [Row("", None, entry, set_aside=LITTER) for entry in litter]
+    rows = [GradebookRow("", None, entry, set_aside=LITTER) for entry in litter]
     for entry, match in zip(entries, matches, strict=True):
         typed = typed_id(entry)
-        row = Row(entry.result.student, match.student, entry, decisions=about[entry.file])
+        row = GradebookRow(entry.result.student, match.student, entry, decisions=about[entry.file])
         row.flags = ["practice ID"] * (row.student == PRACTICE_ID) + [match.doubt] * bool(
             match.doubt
         )
@@ -171,7 +171,7 @@ def _file_rows(record: Record, about: dict[str, list[Decision]]) -> list[Row]:
     return rows
 
 
-def _give_to(row: Row, student: str, record: Record) -> None:
+def _give_to(row: GradebookRow, student: str, record: Record) -> None:
     listed = record.roster.with_id(student) if record.roster else []
     if len(listed) == 1:
         row.owner = listed[0]
@@ -180,8 +180,8 @@ def _give_to(row: Row, student: str, record: Record) -> None:
 
 
 def _rows_without_files(
-    record: Record, rows: list[Row], about: dict[str, list[Decision]]
-) -> list[Row]:
+    record: Record, rows: list[GradebookRow], about: dict[str, list[Decision]]
+) -> list[GradebookRow]:
     """A Moodle team's only notebook counts for each of its members. Anyone else is absent."""
     if not record.roster:
         return []
@@ -201,11 +201,13 @@ def _rows_without_files(
         else:
             entry, flags = Entry("", Result("", notes=[NO_SUBMISSION])), []
             decisions = about[f"student {id_key(student.label)}"]
-        added.append(Row(student.label, student, entry, _person(student), flags, "", decisions))
+        added.append(
+            GradebookRow(student.label, student, entry, _person(student), flags, "", decisions)
+        )
     return added
 
 
-def _flag_repeated_ids(rows: list[Row]) -> None:
+def _flag_repeated_ids(rows: list[GradebookRow]) -> None:
     """Two files with one ID are two attempts, or a copy, until a person has looked at one."""
     undecided = [row for row in rows if not (row.set_aside or row.decided(ACCEPT))]
     files = Counter(map(typed_id, {row.entry.file: row.entry for row in undecided}.values()))
@@ -214,7 +216,7 @@ def _flag_repeated_ids(rows: list[Row]) -> None:
             row.flags.insert(0, f"repeated ID ({files[typed]} files)")
 
 
-def _choose(rows: list[Row], record: Record) -> None:
+def _choose(rows: list[GradebookRow], record: Record) -> None:
     """Sets aside the files of one student that do not count, and flags a choice that is open."""
     # Saying whose a PDF is does not make it count in place of their notebook. Marking it does.
     marked = [row for row in rows if any(map(row.decided, record.questions))]
@@ -237,7 +239,7 @@ def _choose(rows: list[Row], record: Record) -> None:
             row.flags = []
 
 
-def _fill_in(row: Row, record: Record) -> None:
+def _fill_in(row: GradebookRow, record: Record) -> None:
     result, is_accepted = row.entry.result, bool(row.decided(ACCEPT))
     for question in record.questions:
         decision = row.decided(question)
@@ -255,7 +257,7 @@ def _fill_in(row: Row, record: Record) -> None:
         row.flags.append(f"no mark for: {' '.join(missing)}")
 
 
-def _is_settled(note: str, row: Row) -> bool:
+def _is_settled(note: str, row: GradebookRow) -> bool:
     """Whether a person has marked the questions that the note is about."""
     named = note.rpartition(": ")[2].split()
     if FAILED_CELL.search(note) or note == NO_SUBMISSION:

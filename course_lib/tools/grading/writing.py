@@ -15,14 +15,14 @@ from course_lib.tools.grading.gradebook_file import (
 )
 from course_lib.tools.grading.outputs import Outputs
 from course_lib.tools.grading.record import Decision, Record
-from course_lib.tools.grading.rows import Row, by_person, rows_of
+from course_lib.tools.grading.rows import GradebookRow, by_person, rows_of
 
 
 @dataclass
 class Saved:
     """What a run has written, for the command to report."""
 
-    rows: list[Row]
+    rows: list[GradebookRow]
     paths: list[Path] = field(default_factory=list)
     import_file: ImportFile | None = None
     notes: list[str] = field(default_factory=list)
@@ -79,7 +79,7 @@ def write_all(
 
 
 def _import_file(
-    record: Record, rows: list[Row], export: Export, replace_marks: bool
+    record: Record, rows: list[GradebookRow], export: Export, replace_marks: bool
 ) -> ImportFile:
     only = (group[0] for group in by_person(rows).values() if len(group) == 1)
     totals = {row.owner: row.total or 0 for row in only if row.owner and row.is_finished}
