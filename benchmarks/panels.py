@@ -94,17 +94,6 @@ def presses(box, view: str, turn: int) -> list[float]:
     return [press(box, view, control) for _ in range(PRESSES_A_TURN)]
 
 
-def in_turns(*contenders, turns: int = 6) -> list[float]:
-    times = [[] for _ in contenders]
-    for turn in range(turns):
-        for (box, view), taken in zip(contenders, times, strict=True):
-            show_threshold(box)
-            taken += presses(box, view, turn)
-            for reset in box.get_by_role("button", name="Reset").all():
-                operate(box, reset)  # a recording may hold only the positions near the opening
-    return [median(taken) for taken in times]
-
-
 def measure(lab, panel) -> list[float]:
     """The bare slider; the panel with nothing prefetched; as it is; and with a slow kernel."""
     times = [[] for _ in range(4)]

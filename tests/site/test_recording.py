@@ -54,8 +54,8 @@ def doses_and_shares():
 def test_long_sliders_keep_their_declared_and_round_values_in_every_combination(tmp_path):
     contents, held = record(tmp_path, doses_and_shares())
     doses, shares = offered(contents)
-    assert {337, 1234, *range(0, 10**9 + 1, 10**8)} == set(doses)
-    assert {37, *range(0, 101, 10)} == set(shares)
+    assert {337, 1234, *range(0, 10**9 + 1, 10**8)} <= set(doses)
+    assert {37, *range(0, 101, 10)} <= set(shares) and 250 < len(held) <= 300
     assert set(held) == set(product(doses, shares)) and "fewer steps" in contents["limits"]
     assert all(
         f">{dose} at {share / 100:.2f}<" in held[dose, share]["html"] for dose, share in held

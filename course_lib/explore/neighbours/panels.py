@@ -98,7 +98,9 @@ def knn(
         return Scene(verdict, html, figures)
 
     rows = [["x", "y", "k"], ["distance", "scaling"]]
-    return Panel(f"Classify {name}", moves | settings, show, rows=rows, hint=f"Drag {name}.")
+    title, hint = f"Classify {name}", f"Drag {name}."
+    # On the site, a drag needs finer steps than the usual number of positions would give.
+    return Panel(title, moves | settings, show, rows=rows, hint=hint, most_recorded=9000)
 
 
 def loocv(

@@ -1,5 +1,7 @@
 """Formulas as MathML, which a browser draws with no script."""
 
+import re
+
 from bs4 import BeautifulSoup, Tag
 from latex2mathml.converter import convert
 
@@ -11,10 +13,16 @@ _OPENING, _CLOSING = ("(", "[", "{"), (")", "]", "}")
 
 def inline_formula(latex: str) -> str:
     """A formula within a sentence."""
+    return _mathml(latex, "inline")
+
+
+def _mathml(latex: str, display: str) -> str:
     try:
-        return convert(latex)
+        mathml = convert(latex, display=display)
     except Exception:  # its many errors share no base class
         raise Refusal(f"the formula ${latex}$ cannot be typeset") from None
+    # A browser takes <mtext> for a space, and would then leave none round the + of "TP + FN".
+    return re.sub("<mtext>([^<]*)</mtext>", r'<mi mathvariant="normal">\1</mi>', mathml)
 
 
 def displayed_formula(latex: str) -> str:
@@ -23,8 +31,7 @@ def displayed_formula(latex: str) -> str:
     Browsers do not break MathML into lines, so it is cut into pieces that can wrap on a phone:
     first at each \quad or \qquad, and then before an =, + or − that is outside all brackets.
     """
-    inline_formula(latex)
-    row = BeautifulSoup(convert(latex, display="block"), "html.parser").select("math > mrow > *")
+    row = BeautifulSoup(_mathml(latex, "block"), "html.parser").select("math > mrow > *")
     equations: list[list[str]] = [[""]]
     depth, previous = 0, None
     for part in row:

@@ -21,7 +21,7 @@ Steps = dict[str, dict[Setting, int]]  # each control's settings, and how unlike
 Mover = str | int  # a control's name, or a preset's number
 MOST_POSITIONS = 3000  # unless the panel gives its own `most_recorded`
 MOST_IF_COMPUTED = 1100  # the page's Python gives the rest
-ROUND_VALUES = (201, 101, 51, 41, 31, 21, 16, 11, 9, 7, 5, 3)  # on a slider; the first that fits
+ROUND_VALUES = (3, 5, 7, 11, 16, 21, 31, 41, 61, 101, 201, 501)  # the most that a slider gets
 ROUND_VALUES_IF_NONE_FIT = 11
 MOST_VIEWS = 24  # combinations of a panel's switches
 
@@ -44,7 +44,7 @@ class Recording:
     def __init__(self, panel: Panel) -> None:
         self._panel = panel
         self._most = panel.most_recorded or (MOST_IF_COMPUTED if panel.recipe else MOST_POSITIONS)
-        self._round_values = next(filter(self._fits, ROUND_VALUES), ROUND_VALUES_IF_NONE_FIT)
+        self._round_values = _round_values(panel, self._most)
         self._pack, self._order = Pack(), count()
         self.stops: dict[Position, _Stop] = {}
         self._layouts: list[Layout] = []
@@ -62,10 +62,6 @@ class Recording:
             self._is_whole = self._walk()
         finally:
             self._return_to(opening.values)
-
-    def _fits(self, round_values: int) -> bool:
-        steps = self._panel.recorded_steps(round_values)
-        return math.prod(len(settings) or 1 for settings in steps.values()) <= self._most
 
     def _find_leaders(self, opening: _Stop) -> set[Mover]:
         """What changes other controls as it moves, as a file's column changes its classes.
@@ -189,7 +185,10 @@ class Recording:
     def _steps_now(self, layout: Layout) -> Steps:
         """A reader is likelier to choose a declared step than a round value that fills a gap."""
         declared = self._panel.recorded_steps(0)
-        offered = self._panel.recorded_steps(self._round_values)
+        offered = {
+            name: self._panel.recorded_steps(most)[name]
+            for name, most in self._round_values.items()
+        }
         return {
             control["name"]: {
                 setting: 1 if setting in declared[control["name"]] else 2
@@ -234,6 +233,27 @@ class Recording:
                 "recipe": self._panel.recipe if limits or takes_any_number else None,
             },
         )
+
+
+def _round_values(panel: Panel, most_positions: int) -> dict[str, int]:
+    """How many round values each control gets. The one with the fewest steps gets more first."""
+    offers = {most: panel.recorded_steps(most) for most in ROUND_VALUES}
+    chosen = dict.fromkeys(offers[ROUND_VALUES[0]], ROUND_VALUES[0])
+
+    def sizes(choice: dict[str, int]) -> dict[str, int]:
+        return {name: len(offers[most][name]) or 1 for name, most in choice.items()}
+
+    if math.prod(sizes(chosen).values()) > most_positions:
+        return dict.fromkeys(chosen, ROUND_VALUES_IF_NONE_FIT)
+    finer = {name: iter(ROUND_VALUES[1:]) for name in chosen}
+    while finer:
+        name = min(finer, key=sizes(chosen).__getitem__)
+        most = next(finer[name], None)
+        if most and math.prod(sizes(chosen | {name: most}).values()) <= most_positions:
+            chosen[name] = most
+        else:
+            del finer[name]
+    return chosen
 
 
 def _lacks_steps(control: dict[str, Any]) -> bool:
