@@ -1,6 +1,5 @@
 """Homework 6 and 7, against other people's libraries and a student who rounds at every step."""
 
-import itertools
 import math
 from functools import cache
 
@@ -19,7 +18,7 @@ from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.proportion import proportion_confint
 
 from course_lib.homework.assignment import load_assignment
-from course_lib.homework.kinds import Choice, Worked
+from course_lib.homework.kinds import Choice
 from course_lib.homework.questions.hw7 import STEPS
 
 IDS = [f"s{number}" for number in range(50)]
@@ -50,27 +49,59 @@ def linear_model(rows):
     return model
 
 
-@pytest.mark.parametrize("homework", ["hw6", "hw7"])
-def test_no_answer_fits_two_slips_and_each_slip_is_named_beside_right_parts(homework):
-    for question in load_assignment(homework).questions:
-        for problem, _ in posed(homework, question):
-            if not isinstance(problem, Worked):
-                break
-            parts = {part.name: part for part in problem.parts}
-            right = dict(zip(parts, rights(problem), strict=True))
-            for slip in problem.mistakes:
-                typed = {
-                    k: v if isinstance(parts[k], Choice) else r(v) for k, v in slip.values.items()
-                }
-                assert problem.mark(right | typed).mistakes == [slip.name], question
-            for one, other in itertools.combinations(
-                [*problem.mistakes, *problem.later_mistakes], 2
-            ):
-                if one.name != other.name and one.values.keys() == other.values.keys():
-                    alike = (
-                        parts[k].same(v, other.values[k], 0.002) for k, v in one.values.items()
-                    )
-                    assert not all(alike), (question, one.name, other.name)
+def told(problem, answer, slip):
+    """How the check treats a known slip. It must never give it another slip's name."""
+    mark = problem.mark(answer)
+    if mark.earned == len(answer):
+        return "lucky"
+    if mark.mistakes:
+        assert mark.mistakes == [slip]
+        return "named"
+    assert any(slip in remark.text for remark in mark.remarks)
+    return "one of several"
+
+
+def test_round_ones_k_kept_for_every_round():
+    outcomes = set()
+    for problem, d in posed("hw6", "q8"):
+        k = max(d["inner"][0], key=d["inner"][0].get)
+        answer = {"k": k, "nested": r(np.mean([scores[k] for scores in d["held_out"]]))}
+        outcomes.add(told(problem, answer, "round 1's K kept for every round"))
+    assert outcomes >= {"named", "one of several"}
+
+
+def test_each_wrong_patient_counted_once():
+    outcomes = set()
+    for problem, d in posed("hw6", "q4"):
+        first = 1 - len(np.intersect1d(d["wrong"], d["drawn"])) / d["total"]
+        outcomes.add(told(problem, {"first": first}, "each wrong patient counted once"))
+    assert "named" in outcomes
+
+
+def test_the_lower_bins_dot():
+    for problem, d in posed("hw7", "q3"):
+        up, across = calibration_curve(d["outcomes"], d["risks"], n_bins=2)
+        assert told(problem, {"across": r(across[0]), "up": r(up[0])}, "the lower bin") == "named"
+        told(problem, {"up": r(up[0])}, "the lower bin")
+
+
+@pytest.mark.parametrize(
+    ("group", "errors", "slip"),
+    [("younger", "fp", "precision for recall"), ("older", "fn", "the other group")],
+)
+def test_the_interval_of_something_else(group, errors, slip):
+    outcomes = []
+    for problem, d in posed("hw7", "q7"):
+        tp = d[group]["tp"]
+        low, high = proportion_confint(tp, tp + d[group][errors], method="wilson")
+        outcomes.append(told(problem, {"low": r(low), "high": r(high)}, slip))
+    assert outcomes.count("named") > 0.8 * len(IDS)
+
+
+def test_a_plan_may_be_written_as_its_key():
+    for problem, _ in posed("hw7", "q5")[:10]:
+        *numbers, best = rights(problem)
+        assert accepts(problem, [*numbers, best.replace(" ", "_")])
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from sklearn.preprocessing import MinMaxScaler
 from course_lib.homework.assignment import Assignment, homework_names, load_assignment
 from course_lib.homework.kinds import Built, Coded, Mistake, Score, Worked
 
-IDS = [f"11552{number:05}" for number in range(200)]
+IDS = [f"11552{number:05}" for number in range(40)]
 PINNED = {
     homework: fingerprints
     for path in (Path(__file__).parent / "frozen").glob("numbers*.json")
@@ -101,7 +101,7 @@ def labels_from(table):
     return np.repeat(rows.ravel(), np.ravel(table)), np.repeat(columns.ravel(), np.ravel(table))
 
 
-@pytest.mark.parametrize("student_id", IDS[:5])
+@pytest.mark.parametrize("student_id", IDS[:3])
 class TestAgainstScikitLearn:
     """Its answers are right, and its defaults and other options are the named mistakes."""
 

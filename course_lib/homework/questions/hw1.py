@@ -18,6 +18,7 @@ from course_lib.homework import (
     WrongCode,
     read_counts,
 )
+from course_lib.homework.questions.workings import binary
 from course_lib.homework.toolkit import (
     BY_ACCURACY,
     SWAPPED,
@@ -26,27 +27,21 @@ from course_lib.homework.toolkit import (
     Counts,
     counts_of,
     counts_table,
-    decimals,
+    labels_with,
     matrix_table,
     ratio,
     sole_best,
 )
+from course_lib.metrics.rounding import decimals
 
 homework = Assignment("hw1", "Homework 1: binary metrics")
 FIXED_LABEL = "the positive label written into the code"
 ARITHMETIC_F1 = "F1 as an arithmetic mean"
 
 
-def _labels(draw: Draw, counts: Counts, yes: Any, no: Any) -> tuple[list[Any], list[Any]]:
-    """Actual and predicted labels, in a random order, that give these counts."""
-    outcomes = [(yes, yes), (yes, no), (no, yes), (no, no)]
-    pairs = draw.shuffled([o for o, n in zip(outcomes, counts, strict=True) for _ in range(n)])
-    return [pair[0] for pair in pairs], [pair[1] for pair in pairs]
-
-
 def _label_cases(draw: Draw) -> list[tuple[Any, ...]]:
     classes = [("Yes", "No"), ("sick", "well"), ("B", "T")] * 2
-    return [(*_labels(draw, Counts(*draw.integers(1, 4, 4)), *c), c[0]) for c in classes]
+    return [(*labels_with(draw, Counts(*draw.integers(1, 4, 4)), *c), c[0]) for c in classes]
 
 
 @homework.question(
@@ -61,13 +56,16 @@ def _label_cases(draw: Draw) -> list[tuple[Any, ...]]:
 )
 def fill_in_the_table(draw: Draw) -> Worked:
     tp, fn, fp, tn = counts = Counts(*draw.sample(range(1, 7), 4))
-    actual, predicted = _labels(draw, counts, "M", "B")
+    actual, predicted = labels_with(draw, counts, "M", "B")
     missed = list(zip(actual, predicted, strict=True)).index(("M", "B")) + 1
     rows = {"Pathologist": actual, "Model": predicted}
     return Worked(
+        task="A model labels breast biopsies as malignant (M) or benign (B). The pathologist's "
+        "label is the truth, and M is the positive class. Count the four kinds of result.",
         shown=[Table("Biopsy", range(1, len(actual) + 1), dict(rows))],
         data={"actual": actual, "predicted": predicted},
         parts=counts.as_parts(),
+        working=lambda: binary.sort_samples(range(1, len(actual) + 1), actual, predicted, "M", "B"),
         mistakes=[
             Mistake(
                 SWAPPED,
@@ -98,6 +96,8 @@ def three_scores(draw: Draw) -> Worked:
     c = Counts(*(draw.integer(*span) for span in [(20, 70), (5, 45), (5, 45), (150, 400)]))
     table = [[c.tn, c.fp], [c.fn, c.tp]]
     return Worked(
+        task="A ward monitor raises an alarm when it predicts sepsis, which is the positive "
+        "class. Work out its precision, recall and F1. Read the table's headings with care.",
         shown=[matrix_table(["no sepsis", "sepsis"], table)],
         data={"table": table},
         parts=[
@@ -109,6 +109,7 @@ def three_scores(draw: Draw) -> Worked:
                 follows=lambda precision, recall: 2 * precision * recall / (precision + recall),
             ),
         ],
+        working=lambda: binary.scores(c, "sepsis", ["precision", "recall", "f1"]),
         mistakes=[
             Mistake(
                 SWAPPED,
@@ -135,6 +136,18 @@ def three_scores(draw: Draw) -> Worked:
                 f1=c.f1 / 2,
             ),
         ],
+        later_mistakes=[
+            Mistake(
+                "specificity for recall",
+                "This is the proportion of the patients without sepsis who raise no alarm.",
+                recall=c.specificity,
+            ),
+            Mistake(
+                "accuracy for precision",
+                "This is the proportion of all the predictions that are right.",
+                precision=c.accuracy,
+            ),
+        ],
     )
 
 
@@ -149,9 +162,12 @@ def three_scores(draw: Draw) -> Worked:
 def missing_recall(draw: Draw) -> Worked:
     precision, f1 = Fraction(draw.integer(85, 98), 100), Fraction(draw.integer(55, 76), 100)
     return Worked(
+        task="A paper on detecting skin cancer reports its precision and its F1, but not its "
+        "recall. Work out the recall.",
         shown=[f"The paper reports precision {float(precision)} and F1 {float(f1)}."],
         data={"precision": float(precision), "f1": float(f1)},
         parts=[Score("recall", 1 / (2 / f1 - 1 / precision))],
+        working=lambda: binary.missing_recall(precision, f1),
         mistakes=[
             Mistake(
                 ARITHMETIC_F1,
@@ -196,7 +212,7 @@ def negative_predictive_value(draw: Draw) -> Coded:
         edges={
             "nothing is predicted negative": (["Yes", "No", "No"], ["Yes"] * 3, "Yes"),
             "every negative result is wrong": (["Yes", "Yes", "No"], ["No", "No", "Yes"], "Yes"),
-            "the positive label is 0": (*_labels(draw, Counts(3, 1, 2, 4), 0, 1), 0),
+            "the positive label is 0": (*labels_with(draw, Counts(3, 1, 2, 4), 0, 1), 0),
         },
         mistakes=[
             WrongCode(
@@ -337,9 +353,15 @@ def a_test_for_each_job(draw: Draw) -> Worked:
     miss = "Test {0} lets {1.fn} infected donations in 100 through, and another does better."
     alarm = "Test {0} would have {1.fp} healthy people treated, and another does better."
     return Worked(
+        task="Three tests for one infection were tried on the same 1,000 people. A blood bank "
+        "must miss as few infected donations as it can. A clinic gives a harsh treatment "
+        "after every positive result, so its positive results must be as reliable as "
+        "possible. Choose a test for each.",
         shown=[counts_table("Test", tests)],
         data={"tests": {name: list(c) for name, c in tests.items()}},
         parts=[Choice("blood_bank", sensitive, "ABC"), Choice("clinic", precise, "ABC")],
+        labels={"blood_bank": "Test for the blood bank", "clinic": "Test for the clinic"},
+        working=lambda: binary.a_test_for_each_job(tests),
         mistakes=[
             Mistake(BY_ACCURACY, miss.format(accurate, tests[accurate]), blood_bank=accurate),
             Mistake(BY_ACCURACY, alarm.format(accurate, tests[accurate]), clinic=accurate),

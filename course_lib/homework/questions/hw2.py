@@ -18,6 +18,7 @@ from course_lib.homework import (
     WrongCode,
     read_counts,
 )
+from course_lib.homework.questions.workings import binary
 from course_lib.homework.toolkit import (
     BY_ACCURACY,
     SWAPPED,
@@ -25,11 +26,11 @@ from course_lib.homework.toolkit import (
     WRONG_TOTAL,
     Counts,
     counts_table,
-    decimals,
     matrix_table,
     ratio,
     tally,
 )
+from course_lib.metrics.rounding import decimals
 
 homework = Assignment("hw2", "Homework 2: imbalance and screening")
 NO_PREVALENCE = "prevalence ignored"
@@ -56,6 +57,9 @@ def against_the_baseline(draw: Draw) -> Worked:
     c = Counts(tp, fn, fp, 1000 - tp - fn - fp)
     table = [[c.tp, c.fn], [c.fp, c.tn]]
     return Worked(
+        task="A model looks for a rare eye disease in 1,000 people. Work out its accuracy and its "
+        "balanced accuracy. Also work out the baseline: the best accuracy that you can get "
+        "by giving everyone the same answer.",
         shown=[matrix_table(["disease", "healthy"], table)],
         data={"table": table},
         parts=[
@@ -63,6 +67,8 @@ def against_the_baseline(draw: Draw) -> Worked:
             Score("baseline", ratio(c.fp + c.tn, 1000)),
             Score("balanced", (c.recall + c.specificity) / 2),
         ],
+        labels={"baseline": "Baseline accuracy", "balanced": "Balanced accuracy"},
+        working=lambda: binary.against_the_baseline(c),
         mistakes=[
             Mistake(
                 "error rate for accuracy",
@@ -113,6 +119,8 @@ def screen_a_city(draw: Draw) -> Worked:
     healthy = 100_000 - ill
     tp, fp = ill * sensitivity // 100, healthy * (100 - specificity) // 100
     return Worked(
+        task="A city screens its people for a cancer. How many true positives and how many false "
+        "positives should it expect? What is the precision?",
         shown=[
             f"100,000 people are screened. The prevalence is {ill / 1000}%, the sensitivity "
             f"{sensitivity}% and the specificity {specificity}%."
@@ -128,6 +136,9 @@ def screen_a_city(draw: Draw) -> Worked:
             Count("fp", fp),
             Score("precision", ratio(tp, tp + fp), follows=lambda tp, fp: tp / (tp + fp)),
         ],
+        working=lambda: binary.screening(
+            100_000, ill, ratio(sensitivity, 100), ratio(specificity, 100)
+        ),
         mistakes=[
             Mistake(
                 "every ill person counted as found",
@@ -224,6 +235,8 @@ def price_the_errors(draw: Draw) -> Worked:
     draw.require(costs["A"] != costs["B"])
     accurate = "A" if a.accuracy > b.accuracy else "B"
     return Worked(
+        task="Two screening tests were tried on the same 10,000 people. Right results cost "
+        "nothing. Work out the total cost of each test, and choose the cheaper one.",
         shown=[
             counts_table("Test", tests),
             f"A miss costs {miss} units, and a false alarm costs {alarm}.",
@@ -239,6 +252,12 @@ def price_the_errors(draw: Draw) -> Worked:
                 follows=lambda cost_a, cost_b: "A" if cost_a < cost_b else "B",
             ),
         ],
+        labels={
+            "cost_a": "Total cost of test A",
+            "cost_b": "Total cost of test B",
+            "choice": "The cheaper test",
+        },
+        working=lambda: binary.costs(tests, miss, alarm),
         mistakes=[
             Mistake(
                 SWAPPED,
@@ -282,6 +301,9 @@ def set_the_threshold(draw: Draw) -> Worked:
     draw.require(c.fp > 0)
     rows: dict[str, Any] = {"Ill?": ["Yes" if a else "No" for a in actual], "Score": scores}
     return Worked(
+        task="A patient is flagged if their risk score is at or above a threshold. The clinic "
+        "wants a recall of at least 0.8. What is the highest threshold that achieves this, "
+        "and what is the precision at that threshold?",
         shown=[Table("Patient", range(1, 13), rows)],
         data={"actual": actual, "scores": scores},
         parts=[
@@ -292,6 +314,7 @@ def set_the_threshold(draw: Draw) -> Worked:
                 follows=lambda threshold: _flagged(actual, scores, threshold).precision,
             ),
         ],
+        working=lambda: binary.set_the_threshold(actual, scores),
         mistakes=[
             Mistake(
                 "threshold lower than needed",

@@ -20,19 +20,22 @@ from course_lib.homework import (
     read_counts,
     read_list,
 )
+from course_lib.homework.questions.workings import classes
 from course_lib.homework.toolkit import (
     SWAPPED,
     WRONG_TOTAL,
     Counts,
-    decimals,
+    Matrix,
     matrix_table,
     mean,
+    one_vs_rest,
     ratio,
     sole_best,
+    weighted_mean,
 )
+from course_lib.metrics.rounding import decimals
 
 homework = Assignment("hw3", "Homework 3: averaging over many classes")
-Matrix = list[list[int]]
 CELL_TYPES = ["T", "B", "NK", "DC"]
 MACRO_FOR_MICRO = "macro for micro"
 MICRO_FOR_MACRO = "micro for macro"
@@ -43,21 +46,10 @@ DIVIDED_AGAIN_TEXT = "Weights that add up to 1 have done the averaging. Do not a
 DIAGONAL_TN = "TN taken from the diagonal alone"
 
 
-def _matrix(draw: Draw, classes: int) -> Matrix:
+def _matrix(draw: Draw, size: int) -> Matrix:
     """A fair classifier's table, with one common class."""
-    right = [draw.integer(60, 120), *draw.integers(5, 30, classes - 1)]
-    return [
-        [right[i] if i == j else draw.integer(1, 9) for j in range(classes)] for i in range(classes)
-    ]
-
-
-def _one_vs_rest(table: Matrix) -> list[Counts]:
-    total = sum(map(sum, table))
-    tables = []
-    for i, row in enumerate(table):
-        tp, called = row[i], sum(other[i] for other in table)
-        tables.append(Counts(tp, sum(row) - tp, called - tp, total - sum(row) - called + tp))
-    return tables
+    right = [draw.integer(60, 120), *draw.integers(5, 30, size - 1)]
+    return [[right[i] if i == j else draw.integer(1, 9) for j in range(size)] for i in range(size)]
 
 
 def _accuracy(table: Matrix) -> Any:
@@ -65,20 +57,16 @@ def _accuracy(table: Matrix) -> Any:
 
 
 def _macro_recall(table: Matrix) -> Any:
-    return mean(c.recall for c in _one_vs_rest(table) if c.tp + c.fn)
+    return mean(c.recall for c in one_vs_rest(table) if c.tp + c.fn)
 
 
 def _pooled_accuracy(table: Matrix, tn: Callable[[Counts], int] = lambda c: c.tn) -> Any:
-    tables = [c._replace(tn=tn(c)) for c in _one_vs_rest(table)]
+    tables = [c._replace(tn=tn(c)) for c in one_vs_rest(table)]
     return Counts(*map(sum, zip(*tables, strict=True))).accuracy
 
 
 def _pooled_with_diagonal_tn(table: Matrix) -> Any:
     return _pooled_accuracy(table, lambda c: sum(row[i] for i, row in enumerate(table)) - c.tp)
-
-
-def _weighted(scores: list[Any], sizes: list[int]) -> Any:
-    return ratio(sum(s * n for s, n in zip(scores, sizes, strict=True)), sum(sizes))
 
 
 @homework.question(
@@ -92,16 +80,19 @@ def _weighted(scores: list[Any], sizes: list[int]) -> Any:
 )
 def one_against_the_rest(draw: Draw) -> Worked:
     table, which = _matrix(draw, 3), draw.integer(0, 2)
-    labels, c = CELL_TYPES[:3], _one_vs_rest(table)[which]
+    labels, c = CELL_TYPES[:3], one_vs_rest(table)[which]
     label = labels[which]
     first, second = (other for other in labels if other != label)
     return Worked(
+        task="A model labels blood cells as T, B or NK. Reduce its confusion matrix to the four "
+        "counts of one class against the rest.",
         shown=[matrix_table(labels, table), f"Take {label} cells as the positive class."],
         data={"labels": labels, "table": table, "positive": label},
         parts=[
             *c.as_parts()[:3],
             Count("tn", c.tn, follows=lambda tp, fn, fp: sum(c) - tp - fn - fp),
         ],
+        working=lambda: classes.one_against_the_rest(labels, table, which),
         mistakes=[
             Mistake(
                 SWAPPED,
@@ -156,12 +147,17 @@ def two_averages(draw: Draw) -> Worked:
     recalls = [
         Fraction(draw.integer(*span), 10) for span in [(8, 9), (7, 9), (4, 8), (1, 5)]
     ]  # tenths of tens, so that each class has a whole number of cells found
-    macro, weighted = mean(recalls), _weighted(recalls, sizes)
+    macro, weighted = mean(recalls), weighted_mean(recalls, sizes)
     as_floats = [float(recall) for recall in recalls]
     return Worked(
+        task="A report gives the recall and the size of each class. Work out the macro-average of "
+        "the recalls, and their average weighted by class size (the micro-average of the "
+        "2022 notes).",
         shown=[Table("Cell type", CELL_TYPES, {"Recall": as_floats, "Cells": sizes})],
         data={"recalls": as_floats, "sizes": sizes},
         parts=[Score("macro", macro), Score("weighted", weighted)],
+        labels={"macro": "Macro recall", "weighted": "Weighted recall"},
+        working=lambda: classes.two_averages(recalls, sizes),
         mistakes=[
             Mistake(
                 MICRO_FOR_MACRO,
@@ -192,9 +188,14 @@ def two_micro_averages(draw: Draw) -> Worked:
     table = _matrix(draw, 4)
     accuracy, pooled, cells = _accuracy(table), _pooled_accuracy(table), sum(map(sum, table))
     return Worked(
+        task="Work out both micro-averages of this matrix. The weighted recall (2022 notes) "
+        "weights each class by its size. The pooled accuracy (2024 notes) is the accuracy of "
+        "the sum of the four one-vs-rest tables.",
         shown=[matrix_table(CELL_TYPES, table)],
         data={"labels": CELL_TYPES, "table": table},
         parts=[Score("weighted", accuracy), Score("pooled", pooled)],
+        labels={"weighted": "Weighted recall", "pooled": "Pooled accuracy"},
+        working=lambda: classes.two_micro_averages(table),
         mistakes=[
             Mistake(
                 OTHER_YEAR,
@@ -240,11 +241,15 @@ def two_micro_averages(draw: Draw) -> Worked:
     ],
 )
 def behind_the_headline(draw: Draw) -> Worked:
-    classes, pooled = draw.integer(8, 16), Fraction(draw.integer(925, 965), 1000)
+    kinds, pooled = draw.integer(8, 16), Fraction(draw.integer(925, 965), 1000)
     return Worked(
-        shown=[f"There are {classes} cell types, and the pooled accuracy is {decimals(pooled)}."],
-        data={"classes": classes, "pooled": float(pooled)},
-        parts=[Score("accuracy", 1 - classes * (1 - pooled) / 2)],
+        task="A cell atlas reports only its pooled accuracy: the accuracy of the sum of all its "
+        "one-vs-rest tables. What proportion of its cells have the right label?",
+        shown=[f"There are {kinds} cell types, and the pooled accuracy is {decimals(pooled)}."],
+        data={"classes": kinds, "pooled": float(pooled)},
+        parts=[Score("accuracy", 1 - kinds * (1 - pooled) / 2)],
+        labels={"accuracy": "Proportion with the right label"},
+        working=lambda: classes.behind_the_headline(kinds, pooled),
         mistakes=[
             Mistake(
                 OTHER_YEAR,
@@ -254,13 +259,13 @@ def behind_the_headline(draw: Draw) -> Worked:
             ),
             Mistake(
                 "each error counted once",
-                f"A mislabelled cell is wrong in two of the {classes} tables, not one.",
-                accuracy=1 - classes * (1 - pooled),
+                f"A mislabelled cell is wrong in two of the {kinds} tables, not one.",
+                accuracy=1 - kinds * (1 - pooled),
             ),
             Mistake(
                 "error rate for accuracy",
                 "This is the share of cells that are mislabelled.",
-                accuracy=classes * (1 - pooled) / 2,
+                accuracy=kinds * (1 - pooled) / 2,
             ),
         ],
     )
@@ -278,11 +283,11 @@ def behind_the_headline(draw: Draw) -> Worked:
 )
 def macro_precision(draw: Draw) -> Coded:
     def right(table: Matrix) -> Any:
-        return mean(c.precision for c in _one_vs_rest(table) if c.tp + c.fp)
+        return mean(c.precision for c in one_vs_rest(table) if c.tp + c.fp)
 
     return Coded(
         right=right,
-        cases=[(_matrix(draw, classes),) for classes in [3, 2, 3, 4, 5]],
+        cases=[(_matrix(draw, size),) for size in [3, 2, 3, 4, 5]],
         edges={
             "a class is never predicted": ([[8, 2, 0], [1, 5, 0], [3, 1, 0]],),
             "a class is predicted, but never rightly": ([[8, 1, 1], [1, 5, 2], [3, 1, 0]],),
@@ -311,7 +316,7 @@ def mend_pooled_accuracy(draw: Draw) -> Coded:
     return Coded(
         right=right,
         handed_out=lambda table: _pooled_accuracy(table, lambda c: c.tn - c.tp),
-        cases=[(_matrix(draw, classes),) for classes in [3, 3, 4, 5, 6]],
+        cases=[(_matrix(draw, size),) for size in [3, 3, 4, 5, 6]],
         edges={
             "there are only two classes": ([[7, 3], [1, 9]],),
             "every prediction is wrong": ([[0, 4, 1], [2, 0, 3], [5, 1, 0]],),
@@ -381,7 +386,7 @@ def a_model_for_each_study(draw: Draw) -> Worked:
         name: [Fraction(draw.integer(*span), 100) for span in style]
         for name, style in zip("ABC", draw.shuffled(styles), strict=True)
     }
-    by_cell = sole_best({name: _weighted(row, sizes) for name, row in recalls.items()})
+    by_cell = sole_best({name: weighted_mean(row, sizes) for name, row in recalls.items()})
     by_type = sole_best({name: mean(row) for name, row in recalls.items()})
     by_rarest = sole_best({name: row[2] for name, row in recalls.items()})
     draw.require({by_cell, by_type, by_rarest} == set(recalls))
@@ -389,9 +394,14 @@ def a_model_for_each_study(draw: Draw) -> Worked:
     rows: dict[str, Any] = {f"Recall of model {name}": row for name, row in as_floats.items()}
     one_class = f"Model {by_rarest} is best on the {sizes[2]} DCs, but the other types count too."
     return Worked(
+        task="Three models were tried on the same blood sample. An archive wants as few wrongly "
+        "labelled cells as possible, whatever their type. For an atlas, a rare type matters "
+        "just as much as a common one. Choose a model for each.",
         shown=[Table("Cell type", ["T", "B", "DC"], {"Cells": sizes, **rows})],
         data={"sizes": sizes, "recalls": as_floats},
         parts=[Choice("archive", by_cell, "ABC"), Choice("atlas", by_type, "ABC")],
+        labels={"archive": "Model for the archive", "atlas": "Model for the atlas"},
+        working=lambda: classes.a_model_for_each_study(recalls, sizes),
         mistakes=[
             Mistake(
                 MACRO_FOR_MICRO,

@@ -2,7 +2,6 @@
 
 import itertools
 import math
-from collections import Counter
 from fractions import Fraction
 from typing import Any
 
@@ -22,10 +21,12 @@ from course_lib.homework import (
     read_list,
     read_number,
 )
-from course_lib.homework.toolkit import decimals, mean, numbered, ratio, sole_best
+from course_lib.homework.questions.workings import validation
+from course_lib.homework.toolkit import Matrix, mean, numbered, ratio, sole_best
+from course_lib.metrics.rounding import decimals
+from course_lib.models import by_hand
 
 homework = Assignment("hw4", "Homework 4: KNN and cross-validation")
-Matrix = list[list[int]]
 OWN_NEIGHBOUR = "a point as its own neighbour"
 NO_MINIMUM = "the minimum not subtracted"
 MAXIMUM_FOR_RANGE = "divided by the maximum, not the range"
@@ -33,7 +34,7 @@ TRAINING_SCORE = "the training score reported"
 POOLED_FOR_MEAN = "pooled for the mean of folds"
 
 
-def _patients(draw: Draw, count: int) -> tuple[Matrix, list[str]]:
+def draw_patients(draw: Draw, count: int) -> tuple[Matrix, list[str]]:
     """Manhattan distances, with no ties in any row, and labels that loosely follow them."""
     while True:
         labels = draw.shuffled((["R", "N"] * count)[:count])
@@ -43,16 +44,16 @@ def _patients(draw: Draw, count: int) -> tuple[Matrix, list[str]]:
             return table, labels
 
 
-def _loocv(distances: Matrix, labels: list[str], k: int, *, with_self: bool = False) -> Any:
-    right = 0
-    for i, row in enumerate(distances):
-        others = [j for j in range(len(row)) if with_self or j != i]
-        votes = Counter(labels[j] for j in sorted(others, key=row.__getitem__)[:k])
-        right += votes.most_common(1)[0][0] == labels[i]
-    return ratio(right, len(labels))
+def left_out_accuracy(
+    distances: Matrix, labels: list[str], k: int, *, with_self: bool = False
+) -> Any:
+    everyone = [by_hand.nearest_first(row) for row in distances]
+    neighbours = everyone if with_self else by_hand.left_out_neighbours(distances)
+    predicted = by_hand.leave_one_out(neighbours, labels, k)
+    return mean(guess == label for guess, label in zip(predicted, labels, strict=True))
 
 
-def _better_ks(accuracy_1: float, accuracy_3: float) -> set[str]:
+def better_ks(accuracy_1: float, accuracy_3: float) -> set[str]:
     if math.isclose(accuracy_1, accuracy_3, abs_tol=0.001):
         return {"1", "3"}
     return {"1" if accuracy_1 > accuracy_3 else "3"}
@@ -71,26 +72,38 @@ def scale_then_measure(draw: Draw) -> Worked:
     ages, glucoses = draw.sample(range(25, 70), 4), draw.sample(range(80, 160), 4)
     new_age, new_glucose = draw.integer(30, 60), max(glucoses) + draw.integer(5, 20)
     draw.require(min(ages) < new_age < max(ages) and max(glucoses) - min(glucoses) > 30)
+    features = {"age": (new_age, ages), "glucose": (new_glucose, glucoses)}
 
     def scaled(value: int, among: list[int]) -> Any:
         return ratio(value - min(among), max(among) - min(among))
 
-    def gaps(age: Any, glucose: Any) -> list[Any]:
+    def differences(age: Any, glucose: Any) -> list[Any]:
         return [abs(age - scaled(ages[0], ages)), abs(glucose - scaled(glucoses[0], glucoses))]
 
     age, glucose = scaled(new_age, ages), scaled(new_glucose, glucoses)
-    across, up = gaps(age, glucose)
+    across, up = differences(age, glucose)
     rows: dict[str, Any] = {"Age": [*ages, new_age], "Glucose (mg/dL)": [*glucoses, new_glucose]}
     return Worked(
+        task="P1 to P4 are the training set, and a new patient arrives. Scale the new patient's "
+        "age and glucose by min-max scaling that is fitted on the training set. Then work "
+        "out the supremum distance from the new patient to P1, in scaled values.",
         shown=[Table("Patient", [*numbered("P", 4), "New"], rows)],
         data={"ages": ages, "glucoses": glucoses, "new_age": new_age, "new_glucose": new_glucose},
         parts=[
             Score("age", age),
             Score("glucose", glucose),
             Score(
-                "distance", max(across, up), follows=lambda age, glucose: max(gaps(age, glucose))
+                "distance",
+                max(across, up),
+                follows=lambda age, glucose: max(differences(age, glucose)),
             ),
         ],
+        labels={
+            "age": "Scaled age",
+            "glucose": "Scaled glucose",
+            "distance": "Supremum distance to P1",
+        },
+        working=lambda: validation.scale_then_measure(features),
         mistakes=[
             Mistake(
                 "scaling fitted on the new patient too",
@@ -153,18 +166,27 @@ def scale_then_measure(draw: Draw) -> Worked:
     ],
 )
 def leave_one_out(draw: Draw) -> Worked:
-    distances, labels = _patients(draw, 7)
-    one, three = _loocv(distances, labels, 1), _loocv(distances, labels, 3)
+    distances, labels = draw_patients(draw, 7)
+    one, three = left_out_accuracy(distances, labels, 1), left_out_accuracy(distances, labels, 3)
     draw.require(one != three and max(one, three) > Fraction(4, 7))
     names = [f"P{number} ({label})" for number, label in enumerate(labels, 1)]
     return Worked(
+        task="The table gives the distances between seven patients. The label in brackets says "
+        "whether a patient responds to a drug (R) or not (N). Work out the leave-one-out "
+        "accuracy for K = 1 and for K = 3, and choose the better K.",
         shown=[Table("Distance", names, dict(zip(names, distances, strict=True)))],
         data={"distances": distances, "labels": labels},
         parts=[
             Score("accuracy_1", one),
             Score("accuracy_3", three),
-            Choice("best_k", "1" if one > three else "3", ["1", "3"], follows=_better_ks),
+            Choice("best_k", "1" if one > three else "3", ["1", "3"], follows=better_ks),
         ],
+        labels={
+            "accuracy_1": "Accuracy with K = 1",
+            "accuracy_3": "Accuracy with K = 3",
+            "best_k": "The better K",
+        },
+        working=lambda: validation.leave_one_out(distances, labels, [1, 3]),
         mistakes=[
             Mistake(
                 OWN_NEIGHBOUR,
@@ -175,7 +197,7 @@ def leave_one_out(draw: Draw) -> Worked:
             Mistake(
                 OWN_NEIGHBOUR,
                 "You would get this by letting the 0 in each row be one of the three neighbours.",
-                accuracy_3=_loocv(distances, labels, 3, with_self=True),
+                accuracy_3=left_out_accuracy(distances, labels, 3, with_self=True),
             ),
             Mistake(
                 "error rate for accuracy",
@@ -187,6 +209,24 @@ def leave_one_out(draw: Draw) -> Worked:
                 "the lower accuracy chosen",
                 "Choose the K that predicts more of the left-out patients rightly.",
                 best_k="3" if one > three else "1",
+            ),
+        ],
+        later_mistakes=[
+            Mistake(
+                "error rate for accuracy",
+                "This is the proportion that is predicted wrongly.",
+                accuracy_1=1 - one,
+            ),
+            Mistake(
+                "error rate for accuracy",
+                "This is the proportion that is predicted wrongly.",
+                accuracy_3=1 - three,
+            ),
+            Mistake(
+                "the two values of K swapped",
+                "Each accuracy is right, but it belongs to the other K.",
+                accuracy_1=three,
+                accuracy_3=one,
             ),
         ],
     )
@@ -206,9 +246,14 @@ def unequal_folds(draw: Draw) -> Worked:
     right = [draw.integer(size // 2, size - 1) for size in sizes]
     by_fold, pooled = mean(map(ratio, right, sizes)), ratio(sum(right), sum(sizes))
     return Worked(
+        task="A study holds out each of four hospitals in turn, and trains on the other three. "
+        "Work out the mean of the four folds' accuracies. Then work out the pooled accuracy, "
+        "over all the predictions together.",
         shown=[Table("Hospital held out", "ABCD", {"Patients": sizes, "Predicted rightly": right})],
         data={"sizes": sizes, "right": right},
         parts=[Score("mean", by_fold), Score("pooled", pooled)],
+        labels={"mean": "Mean of the folds", "pooled": "Pooled accuracy"},
+        working=lambda: validation.folds(right, sizes),
         mistakes=[
             Mistake(
                 POOLED_FOR_MEAN,
@@ -238,17 +283,17 @@ def unequal_folds(draw: Draw) -> Worked:
 )
 def write_loocv(draw: Draw) -> Coded:
     def right(distances: Matrix, labels: list[str], k: int) -> Any:
-        return _loocv(distances, labels, k)
+        return left_out_accuracy(distances, labels, k)
 
     def with_self(distances: Matrix, labels: list[str], k: int) -> Any:
-        return _loocv(distances, labels, k, with_self=True)
+        return left_out_accuracy(distances, labels, k, with_self=True)
 
     def line(*places: int) -> Matrix:
         return [[abs(a - b) for b in places] for a in places]
 
     return Coded(
         right=right,
-        cases=[(*_patients(draw, n), k) for n, k in [(4, 1), (5, 3), (6, 1), (7, 3), (8, 5)]],
+        cases=[(*draw_patients(draw, n), k) for n, k in [(4, 1), (5, 3), (6, 1), (7, 3), (8, 5)]],
         edges={
             "two patients are at distance 0": (line(0, 0, 10, 11), ["R", "N", "N", "N"], 1),
             "all the other patients vote": (line(0, 1, 3, 7), ["R", "R", "N", "R"], 3),
@@ -376,20 +421,26 @@ def choose_and_report(draw: Draw) -> Worked:
         "Cross-validation": draw.sample(range(76, 89), 5),
         "Test": draw.sample(range(70, 85), 5),
     }
-    training, validation, test = (
+    training, validated, test = (
         {k: Fraction(n, 100) for k, n in zip(ks, row, strict=True)} for row in percents.values()
     )
-    best, best_on_test = sole_best(validation) or "", sole_best(test) or ""
-    draw.require(validation[best] > test[best])
+    best, best_on_test = sole_best(validated) or "", sole_best(test) or ""
+    draw.require(validated[best] > test[best])
     already_seen = "The model has seen those patients. New ones will be harder."
     rows: dict[str, Any] = {name: [f"{n / 100:.2f}" for n in row] for name, row in percents.items()}
     return Worked(
+        task="A team tried five values of K. They recorded the accuracy on the training patients, "
+        "in cross-validation within those patients, and on separate test patients. Which K "
+        "should they choose? Which accuracy should they report as the one to expect on new "
+        "patients?",
         shown=[Table("Accuracy", [f"K = {k}" for k in ks], rows)],
         data={
             name: {int(k): float(score) for k, score in row.items()}
-            for name, row in [("training", training), ("validation", validation), ("test", test)]
+            for name, row in [("training", training), ("validation", validated), ("test", test)]
         },
         parts=[Choice("k", best, ks), Score("report", test[best], follows=lambda k: test[k])],
+        labels={"k": "K to choose", "report": "Accuracy to report"},
+        working=lambda: validation.choose_and_report(validated, test),
         mistakes=[
             Mistake(
                 "chosen on the training data",
@@ -404,8 +455,8 @@ def choose_and_report(draw: Draw) -> Worked:
             ),
             Mistake(
                 "the winner's own score reported",
-                f"{decimals(validation[best])} won a contest of five, so it has some luck in it.",
-                report=validation[best],
+                f"{decimals(validated[best])} won a contest of five, so it has some luck in it.",
+                report=validated[best],
             ),
             Mistake(TRAINING_SCORE, already_seen, report=training[best]),
         ],

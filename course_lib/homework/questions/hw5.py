@@ -1,7 +1,6 @@
 """Homework 5: the Rand index."""
 
 import itertools
-from collections.abc import Iterable
 from fractions import Fraction
 from math import comb
 from typing import Any
@@ -15,48 +14,43 @@ from course_lib.homework import (
     Draw,
     Faults,
     Mistake,
-    Refusal,
     Score,
     Table,
     Worked,
     WrongCode,
+    read_choice,
     read_counts,
     read_list,
 )
+from course_lib.homework.questions.workings import pairs
 from course_lib.homework.toolkit import (
     SWAPPED,
     WRONG_TOTAL,
     Counts,
+    Matrix,
     counts_of,
     counts_table,
-    decimals,
     mean,
     numbered,
+    pair_counts,
+    pair_counts_from_table,
     ratio,
-    tally,
 )
+from course_lib.metrics.pairs import pairs_within
+from course_lib.metrics.rounding import decimals
 
 homework = Assignment("hw5", "Homework 5: the Rand index")
-Matrix = list[list[int]]
 ORDERED = "ordered pairs"
 SELF_PAIRS = "a cell paired with itself"
 NO_TN = "pairs rightly kept apart left out"
-
-
-def _pairs(actual: list[Any], predicted: list[Any]) -> Counts:
-    pairs = itertools.combinations(zip(actual, predicted, strict=True), 2)
-    return tally((one[0] == other[0], one[1] == other[1]) for one, other in pairs)
-
-
-def _pairs_within(sizes: Iterable[int]) -> int:
-    return sum(comb(size, 2) for size in sizes)
-
-
-def _pairs_from_table(table: Matrix) -> Counts:
-    tp = _pairs_within(itertools.chain(*table))
-    fn = _pairs_within(map(sum, table)) - tp
-    fp = _pairs_within(map(sum, zip(*table, strict=True))) - tp
-    return Counts(tp, fn, fp, comb(sum(map(sum, table)), 2) - tp - fn - fp)
+PAIR_LABELS = {
+    "pairs": "All pairs",
+    "tp": "TP (a): rightly together",
+    "fn": "FN (b): wrongly split",
+    "fp": "FP (c): wrongly merged",
+    "tn": "TN (d): rightly apart",
+    "rand": "Rand index",
+}
 
 
 def _cross_table(draw: Draw, rows: int, columns: int, most: int) -> Matrix:
@@ -78,7 +72,7 @@ def _cross_table(draw: Draw, rows: int, columns: int, most: int) -> Matrix:
 )
 def judge_every_pair(draw: Draw) -> Worked:
     actual, predicted = sorted(draw.choices([1, 2, 3], 6)), draw.choices([1, 2, 3], 6)
-    c = _pairs(actual, predicted)
+    c = pair_counts(actual, predicted)
     draw.require(min(c) > 0)
     split = next(
         f"C{i + 1} and C{j + 1}"
@@ -86,6 +80,8 @@ def judge_every_pair(draw: Draw) -> Worked:
         if actual[i] == actual[j] and predicted[i] != predicted[j]
     )
     return Worked(
+        task="Six cells have been clustered. Count the four kinds of pair, with being together as "
+        "the positive class. Then work out the Rand index.",
         shown=[Table("Cell", numbered("C", 6), {"Real group": actual, "Cluster": predicted})],
         data={"actual": actual, "predicted": predicted},
         parts=[
@@ -94,6 +90,8 @@ def judge_every_pair(draw: Draw) -> Worked:
                 "rand", c.accuracy, follows=lambda tp, fn, fp, tn: Counts(tp, fn, fp, tn).accuracy
             ),
         ],
+        labels=PAIR_LABELS,
+        working=lambda: pairs.judge_every_pair(actual, predicted),
         mistakes=[
             Mistake(
                 ORDERED,
@@ -118,6 +116,13 @@ def judge_every_pair(draw: Draw) -> Worked:
                 rand=ratio(c.tp, 15),
             ),
         ],
+        later_mistakes=[
+            Mistake(
+                "the wrong pairs counted",
+                "This is the proportion of the pairs that are wrong.",
+                rand=1 - c.accuracy,
+            ),
+        ],
     )
 
 
@@ -134,10 +139,13 @@ def judge_every_pair(draw: Draw) -> Worked:
 def pairs_from_a_table(draw: Draw) -> Worked:
     table = _cross_table(draw, 2, 3, 14)
     draw.require(table[0][2] + table[1][2] > 1)
-    c, cells = _pairs_from_table(table), sum(map(sum, table))
+    c, cells = pair_counts_from_table(table), sum(map(sum, table))
     draw.require(c.tn > c.tp)
     in_rows, in_columns = c.tp + c.fn, c.tp + c.fp
     return Worked(
+        task="This cross-table says how many cells of each real type went into each cluster. "
+        "Without listing the pairs, work out how many there are, then TP, TN and the Rand "
+        "index.",
         shown=[Table("Cells", numbered("Cluster ", 3), {"T cells": table[0], "B cells": table[1]})],
         data={"table": table},
         parts=[
@@ -146,6 +154,8 @@ def pairs_from_a_table(draw: Draw) -> Worked:
             Count("tn", c.tn, follows=lambda pairs, tp: pairs - in_rows - in_columns + tp),
             Score("rand", c.accuracy, follows=lambda pairs, tp, tn: (tp + tn) / pairs),
         ],
+        labels=PAIR_LABELS,
+        working=lambda: pairs.pairs_from_a_table(table),
         mistakes=[
             Mistake(ORDERED, f"{cells} × {cells - 1} counts each pair twice.", pairs=2 * sum(c)),
             Mistake(ORDERED, "Within a box, too, each pair counts once.", tp=2 * c.tp),
@@ -158,7 +168,7 @@ def pairs_from_a_table(draw: Draw) -> Worked:
             Mistake(
                 "only the diagonal counted",
                 "Cluster names mean nothing. Any box with two or more cells holds such pairs.",
-                tp=_pairs_within([table[0][0], table[1][1]]),
+                tp=pairs_within([table[0][0], table[1][1]]),
             ),
             Mistake(
                 "TP taken away twice",
@@ -187,10 +197,10 @@ def pairs_from_a_table(draw: Draw) -> Worked:
 )
 def rand_from_table(draw: Draw) -> Coded:
     def right(table: Matrix) -> Any:
-        return _pairs_from_table(table).accuracy
+        return pair_counts_from_table(table).accuracy
 
     def with_self_pairs(table: Matrix, times: int) -> Any:
-        c = Counts(*(times * count for count in _pairs_from_table(table)))
+        c = Counts(*(times * count for count in pair_counts_from_table(table)))
         return c._replace(tp=c.tp + sum(map(sum, table))).accuracy
 
     shapes = [(2, 2), (2, 3), (3, 2), (3, 3), (4, 5)]
@@ -217,7 +227,9 @@ def rand_from_table(draw: Draw) -> Coded:
             WrongCode(
                 NO_TN,
                 "You count only TP as right.",
-                lambda table: ratio(_pairs_from_table(table).tp, sum(_pairs_from_table(table))),
+                lambda table: ratio(
+                    pair_counts_from_table(table).tp, sum(pair_counts_from_table(table))
+                ),
             ),
         ],
     )
@@ -234,10 +246,10 @@ def rand_from_table(draw: Draw) -> Coded:
 )
 def mend_pair_counts(draw: Draw) -> Coded:
     def right(actual: list[Any], predicted: list[Any]) -> Counts:
-        return _pairs(actual, predicted)
+        return pair_counts(actual, predicted)
 
     def handed_out(actual: list[Any], predicted: list[Any]) -> Counts:
-        c = _pairs(actual, predicted)
+        c = pair_counts(actual, predicted)
         return c._replace(tp=c.tp + len(actual))
 
     return Coded(
@@ -252,12 +264,12 @@ def mend_pair_counts(draw: Draw) -> Coded:
             WrongCode(
                 ORDERED,
                 "You now visit each pair twice, as (i, j) and as (j, i).",
-                lambda *case: [2 * count for count in _pairs(*case)],
+                lambda *case: [2 * count for count in pair_counts(*case)],
             ),
             WrongCode(
                 SWAPPED,
                 "Your split pairs and merged pairs have changed places.",
-                lambda actual, predicted: _pairs(predicted, actual),
+                lambda actual, predicted: pair_counts(predicted, actual),
             ),
         ],
     )
@@ -276,12 +288,10 @@ def wrong_labels_right_pairs(draw: Draw) -> Built:
     actual = draw.shuffled(names * 2 + draw.choices(names, 2))
 
     def faults(predicted: Any) -> Faults:
-        labels = [str(label).strip().upper() for label in read_list(predicted, len(actual))]
-        if not set(labels) <= set(names):
-            raise Refusal('Use only the labels "T", "B" and "NK".')
+        labels = [read_choice(label, names) for label in read_list(predicted, len(actual))]
         if hits := sum(counts_of(actual, labels, name).tp for name in names):
             yield "a label is right", f"{hits} of your 8 labels are right, so accuracy is not 0."
-        c = _pairs(actual, labels)
+        c = pair_counts(actual, labels)
         if c.fn or c.fp:
             yield (
                 "the grouping changed",
@@ -316,11 +326,11 @@ def high_score_for_nothing(draw: Draw) -> Built:
             yield WRONG_TOTAL, f"Your groups hold {sum(groups)} cells, not {cells}."
         if min(groups) < smallest:
             yield "a group too small", f"You have a group of {min(groups)}."
-        rand = 1 - ratio(_pairs_within(groups), comb(cells, 2))
+        rand = 1 - ratio(pairs_within(groups), comb(cells, 2))
         if rand < Fraction(92, 100):
             yield (
                 "Rand index off target",
-                f"{_pairs_within(groups):,} pairs are split, which gives {float(rand):.4f}.",
+                f"{pairs_within(groups):,} pairs are split, which gives {float(rand):.4f}.",
             )
 
     return Built(
@@ -348,10 +358,14 @@ def merging_or_splitting(draw: Draw) -> Worked:
     stray = draw.integer(1, 3)
     merging = [[common, 0], [0, middling], [0, rare]]
     splitting = [[*halves(common), 0, 0], [0, 0, middling - stray, stray], [0, 0, 0, rare]]
-    a, b = map(_pairs_from_table, draw.shuffled([merging, splitting]))
+    a, b = map(pair_counts_from_table, draw.shuffled([merging, splitting]))
     draw.require(abs(a.accuracy - b.accuracy) > Fraction(1, 100))
     by_rand = "A" if a.accuracy > b.accuracy else "B"
     return Worked(
+        task="A lab will mix the cells of each cluster in one tube. One type in two tubes does no "
+        "harm, but two types in one tube spoil the result. For each clustering, what "
+        "proportion of the pairs that share a cluster also share a type? Which clustering "
+        "should the lab use?",
         shown=[counts_table("Pairs in clustering", {"A": a, "B": b})],
         data={"pairs": {"A": list(a), "B": list(b)}},
         parts=[
@@ -364,6 +378,12 @@ def merging_or_splitting(draw: Draw) -> Worked:
                 follows=lambda share_a, share_b: "A" if share_a > share_b else "B",
             ),
         ],
+        labels={
+            "share_a": "Proportion in A",
+            "share_b": "Proportion in B",
+            "choice": "Clustering to use",
+        },
+        working=lambda: pairs.merging_or_splitting({"A": a, "B": b}),
         mistakes=[
             Mistake(
                 SWAPPED,

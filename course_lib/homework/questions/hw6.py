@@ -22,7 +22,9 @@ from course_lib.homework import (
     WrongCode,
     read_counts,
 )
-from course_lib.homework.toolkit import WRONG_TOTAL, decimals, mean, numbered, ratio
+from course_lib.homework.questions.workings import models
+from course_lib.homework.toolkit import WRONG_TOTAL, mean, numbered, ratio, sigmoid
+from course_lib.metrics.rounding import decimals
 
 homework = Assignment("hw6", "Homework 6: models and uncertainty")
 Weights = dict[str, list[int]]
@@ -33,10 +35,6 @@ PAIRED = ["Both right", "Only A right", "Only B right", "Both wrong"]
 # Splits on each side of p = 0.05, for which every slip below gives a p of its own.
 CLEAR_SPLITS = [(10, 2), (12, 3), (14, 4), (15, 5), (16, 5)]
 UNCLEAR_SPLITS = [(8, 2), (9, 3), (10, 3), (11, 3), (11, 4), (12, 4), (14, 5)]
-
-
-def _sigmoid(t: float) -> float:
-    return 1 / (1 + math.exp(-t))
 
 
 def _log_loss(risk_1: float, risk_2: float) -> float:
@@ -92,21 +90,24 @@ def weigh_add_squash(draw: Draw) -> Worked:
     patients = [[tenths / 10 for tenths in draw.sample(range(1, 10), 2)] for _ in range(2)]
     sums = [w1 * age + w2 * glucose + w0 for age, glucose in patients]
     draw.require(all(0.25 < abs(t) < 1.55 for t in sums) and abs(abs(sums[0]) - abs(sums[1])) > 0.1)
-    risks = [_sigmoid(t) for t in sums]
+    risks = [sigmoid(t) for t in sums]
     mistakes = _log_loss_slips(*risks)
     for part, t in zip(["risk_1", "risk_2"], sums, strict=True):
         mistakes += [
-            Mistake(NO_INTERCEPT, f"Add w₀ = {w0} before you squash.", **{part: _sigmoid(t - w0)}),
+            Mistake(NO_INTERCEPT, f"Add w₀ = {w0} before you squash.", **{part: sigmoid(t - w0)}),
             Mistake(
                 "the sign of t in the sigmoid",
                 "This is the probability of being healthy. The power of e is −t, so it is "
                 "positive when t is negative.",
-                **{part: _sigmoid(-t)},
+                **{part: sigmoid(-t)},
             ),
             Mistake("the sum not squashed", "This is t. Put it through the sigmoid.", **{part: t}),
         ]
     rows: dict[str, Any] = {"P1": [*patients[0], "ill"], "P2": [*patients[1], "healthy"]}
     return Worked(
+        task="A logistic regression gives the probability that a patient is ill. Work out that "
+        "probability for each patient. Then work out the model's log-loss on the two "
+        "patients.",
         shown=[
             f"The weights are w₁ = {w1} for age, w₂ = {w2} for glucose, and w₀ = {w0}.",
             Table("Patient", ["Age (scaled)", "Glucose (scaled)", "Truth"], rows),
@@ -117,6 +118,12 @@ def weigh_add_squash(draw: Draw) -> Worked:
             Score("risk_2", risks[1]),
             Score("log_loss", _log_loss(*risks), follows=_log_loss),
         ],
+        labels={
+            "risk_1": "Probability for P1",
+            "risk_2": "Probability for P2",
+            "log_loss": "Log-loss",
+        },
+        working=lambda: models.weigh_add_squash([w1, w2, w0], patients),
         mistakes=mistakes,
         later_mistakes=_log_loss_slips(*(round(risk, 3) for risk in risks)),
     )
@@ -176,6 +183,9 @@ def one_step(draw: Draw) -> Worked:
             slips += [("the feature left out", f"Multiply the nudge by {x}.", old + nudge / x)]
         mistakes += [Mistake(name, text, **{part: value}) for name, text, value in slips]
     return Worked(
+        task="A logistic regression learns from one patient. The squared-error rule is Δw = α × "
+        "(y − ŷ) × ŷ(1 − ŷ) × x. The log-loss rule is Δw = α × (y − ŷ) × x. Work out the new "
+        "weights, starting from the old ones each time.",
         shown=[
             f"Before the step, w₁ = {w1} and w₀ = {w0}. The learning rate is α = {rate}.",
             f"The patient is {'ill' if y else 'healthy'}, so y = {y}. The model gave ŷ = {guess}. "
@@ -183,6 +193,12 @@ def one_step(draw: Draw) -> Worked:
         ],
         data={"w1": w1, "w0": w0, "rate": rate, "y": y, "guess": guess, "x": x},
         parts=[Score(part, old + nudge) for part, (old, nudge) in updates.items()],
+        labels={
+            "w1_squared": "New w₁, by the squared-error rule",
+            "w1_log": "New w₁, by the log-loss rule",
+            "w0_log": "New w₀, by the log-loss rule",
+        },
+        working=lambda: models.one_step(w1, w0, rate, y, guess, x),
         mistakes=mistakes,
     )
 
@@ -276,6 +292,10 @@ def bootstrap_by_hand(draw: Draw) -> Worked:
     halves = scores[: len(scores) // 2], scores[len(scores) // 2 :]  # one row would be too wide
     share = {2: "half", 3: "a third", 4: "a quarter", 5: "a fifth"}[factor]
     return Worked(
+        task="A team resampled its test set 200 times, with replacement. The table, in two "
+        "halves, counts the resamples that had each accuracy. Work out the accuracy of the "
+        "first resample, the 95% bootstrap interval, and how many test patients the next "
+        "study needs in all.",
         shown=[
             f"The test patients are numbered 1 to {total}. The model is wrong on patients "
             f"{', '.join(map(str, wrong))}, and right on the others.",
@@ -294,6 +314,13 @@ def bootstrap_by_hand(draw: Draw) -> Worked:
             *(Score(name, value) for name, value in ends(5).items()),
             Count("patients", total * factor**2),
         ],
+        labels={
+            "first": "Accuracy of the first resample",
+            "low": "Lower end of the interval",
+            "high": "Upper end of the interval",
+            "patients": "Patients in the next study",
+        },
+        working=lambda: models.bootstrap(wrong, drawn, counts, factor),
         mistakes=[
             Mistake(
                 "repeats dropped from a resample",
@@ -332,6 +359,18 @@ def bootstrap_by_hand(draw: Draw) -> Worked:
                 patients=200 * factor**2,
             ),
         ],
+        later_mistakes=[
+            Mistake(
+                "each wrong patient counted once",
+                "A patient whom the model gets wrong, and who is drawn twice, makes two errors.",
+                first=1 - ratio(len(set(wrong) & set(drawn)), total),
+            ),
+            Mistake(
+                "each right patient counted once",
+                "A patient whom the model gets right, and who is drawn twice, counts twice.",
+                first=ratio(len(set(drawn) - set(wrong)), total),
+            ),
+        ],
     )
 
 
@@ -356,6 +395,10 @@ def two_models(draw: Draw) -> Worked:
 
     misread = "unclear" if p < 0.05 else "different"
     return Worked(
+        task="Two models were tried on the same test patients. Compare them with McNemar's exact "
+        "test. How many patients count as coin tosses, and what is the two-sided p-value? At "
+        "the 0.05 level, do the data show that the accuracies are different, or that they "
+        "are equal, or is it unclear?",
         shown=[Table("", PAIRED, {"Patients": table})],
         data=dict(zip(["both_right", "only_a", "only_b", "both_wrong"], table, strict=True)),
         parts=[
@@ -363,6 +406,8 @@ def two_models(draw: Draw) -> Worked:
             Score("p", p),
             Choice("verdict", verdict(p), ["different", "equal", "unclear"], follows=verdict),
         ],
+        labels={"tosses": "Coin tosses", "p": "p-value"},
+        working=lambda: models.mcnemar(table[1], table[2]),
         mistakes=[
             Mistake(
                 "every patient as a toss",
@@ -545,9 +590,15 @@ def nested(draw: Draw) -> Worked:
     chosen, peeked = list(map(best, inner)), list(map(best, outer))
     draw.require(score(outer, chosen) < score(inner, chosen))
     return Worked(
+        task="A study holds out one of three equal folds in each round. The first table gives "
+        "each K's accuracy in an inner cross-validation on the other two folds. The second "
+        "gives its accuracy on the fold held out. Which K does nested cross-validation "
+        "choose in round 1? What is the nested accuracy of the whole study?",
         shown=[shown("Inner cross-validation", inner), shown("Fold held out", outer)],
         data={"inner": by_k(inner), "held_out": by_k(outer)},
         parts=[Choice("k", ks[chosen[0]], ks), Score("nested", score(outer, chosen))],
+        labels={"k": "K in round 1", "nested": "Nested accuracy"},
+        working=lambda: models.nested(ks, inner, outer),
         mistakes=[
             Mistake(
                 CHOSEN_ON_HELD_OUT,
@@ -575,6 +626,18 @@ def nested(draw: Draw) -> Worked:
                 "Each round chooses its own K. The other rounds' inner scores were worked out on "
                 "patients that this round holds out.",
                 nested=score(outer, one_for_all(inner)),
+            ),
+        ],
+        later_mistakes=[
+            Mistake(
+                "round 1's K kept for every round",
+                "Each round chooses its own K, from its own row of the first table.",
+                nested=score(outer, chosen[:1] * len(rounds)),
+            ),
+            Mistake(
+                "only round 1 scored",
+                "This is round 1's score. Take the mean over all three rounds.",
+                nested=score(outer[:1], chosen[:1]),
             ),
         ],
     )

@@ -18,16 +18,18 @@ from course_lib.homework import (
     WrongCode,
     read_counts,
 )
+from course_lib.homework.questions.workings import medicine
 from course_lib.homework.toolkit import (
     WRONG_TOTAL,
     Counts,
     counts_table,
-    decimals,
     mean,
     numbered,
     ratio,
+    sigmoid,
     sole_best,
 )
+from course_lib.metrics.rounding import decimals
 
 homework = Assignment("hw7", "Homework 7: evaluation in medicine")
 Column = list[str]
@@ -37,14 +39,14 @@ LINE_ON_PROBABILITY = "the line applied to the probability"
 Z = 1.96
 
 
-def _sigmoid(log_odds: float) -> float:
-    return 1 / (1 + math.exp(-log_odds))
-
-
 def _wilson(right: float, total: int) -> tuple[float, float]:
     """The interval's centre, and its reach to each side."""
     centre = (right + Z**2 / 2) / (total + Z**2)
     return centre, Z * math.sqrt(right * (total - right) / total + Z**2 / 4) / (total + Z**2)
+
+
+def _together_and_alone(**values: Any) -> list[dict[str, Any]]:
+    return [values, *({name: value} for name, value in values.items())]
 
 
 def _around(centre: float, reach: float) -> dict[str, float]:
@@ -53,11 +55,11 @@ def _around(centre: float, reach: float) -> dict[str, float]:
 
 @homework.question(
     "q1",
-    "Clean a count, and fill a gap",
+    "Clean a count, and fill in a missing value",
     hints=[
         "Divide the count by the sample's total, multiply by 10,000, add 1, and take ln.",
-        "The mean that fills a gap is learnt from the data. So which samples may it come from? "
-        "A 0 is a measured value, and a gap is not.",
+        "The mean that replaces a missing value is learnt from the data. So which samples may it "
+        "come from? A 0 is a measured value, so it is not missing.",
     ],
 )
 def clean_and_fill(draw: Draw) -> Worked:
@@ -69,9 +71,13 @@ def clean_and_fill(draw: Draw) -> Worked:
     held_out_row = draw.shuffled([*map(float, held_out), None])
     rows: dict[str, Any] = {
         "Part": ["training"] * len(training_row) + ["held out"] * len(held_out_row),
-        "Gene B": ["gap" if v is None else f"{v:.1f}" for v in training_row + held_out_row],
+        "Gene B": ["missing" if v is None else f"{v:.1f}" for v in training_row + held_out_row],
     }
     return Worked(
+        task="Clean gene A's count: scale the sample's counts to a total of 10,000, and take ln(1 "
+        "+ the scaled count). The table shows gene B, already cleaned, in one round of "
+        "cross-validation. Missing values are replaced by the gene's mean. Which number "
+        "replaces the held-out sample's missing value?",
         shown=[
             f"In one sample, gene A has a raw count of {count}. All that sample's counts add up "
             f"to {total:,}.",
@@ -79,6 +85,8 @@ def clean_and_fill(draw: Draw) -> Worked:
         ],
         data={"count": count, "total": total, "training": training_row, "held_out": held_out_row},
         parts=[Score("cleaned", math.log1p(scaled)), Score("fill", mean(known))],
+        labels={"cleaned": "Gene A after cleaning", "fill": "Value to fill in"},
+        working=lambda: medicine.clean_and_fill(count, total, known),
         mistakes=[
             Mistake(
                 "the 1 not added",
@@ -93,22 +101,22 @@ def clean_and_fill(draw: Draw) -> Worked:
             ),
             Mistake("the logarithm left out", "Now add 1, and take ln.", cleaned=scaled),
             Mistake(
-                "a gap filled from all the samples",
+                "a missing value filled from all the samples",
                 "The held-out samples helped to make this mean. That is a leak.",
                 fill=mean(known + held_out),
             ),
             Mistake(
-                "a gap filled from the held-out samples",
+                "a missing value filled from the held-out samples",
                 "This is the held-out samples' own mean. Nothing may be learnt from them.",
                 fill=mean(held_out),
             ),
             Mistake(
-                "a gap counted as a zero",
+                "a missing value counted as a zero",
                 "You divided by 5, but only 4 training samples have a value.",
                 fill=mean([*known, 0]),
             ),
             Mistake(
-                "a zero counted as a gap",
+                "a zero counted as missing",
                 "You left out the 0. It was measured, so it counts.",
                 fill=mean(filter(None, known)),
             ),
@@ -208,8 +216,17 @@ def brier_and_dot(draw: Draw) -> Worked:
     draw.require(sum(ill) in (3, 4, 6, 7) and 4 <= len(in_bin) <= 6 and 1 < found < len(in_bin))
     brier, prevalence = mean((risk - outcome) ** 2 for risk, outcome in patients), mean(ill)
     across, up = mean(risk for risk, _ in in_bin), ratio(found, len(in_bin))
+    lower = [(risk, outcome) for risk, outcome in patients if risk < 0.5]
+    other_dots = {
+        ("the lower bin", "This belongs to the lower bin. Use the risks above 0.5."): lower,
+        ("all ten patients in the bin", "Use only the patients whose risk is above 0.5."): patients,
+    }
     rows: dict[str, Any] = {"Risk": [n / 10 for n in tenths], "Outcome": ill}
     return Worked(
+        task="Work out the model's Brier score on these ten patients. An outcome of 1 means ill. "
+        "Then work out the baseline: the Brier score of the best single probability, given "
+        "to all ten. A reliability diagram has two bins, 0 to 0.5 and 0.5 to 1. Where is the "
+        "dot of the upper bin?",
         shown=[Table("Patient", numbered("P", 10), rows)],
         data={"risks": rows["Risk"], "outcomes": ill},
         parts=[
@@ -218,6 +235,13 @@ def brier_and_dot(draw: Draw) -> Worked:
             Score("across", across),
             Score("up", up),
         ],
+        labels={
+            "brier": "Brier score",
+            "baseline": "Brier score of the baseline",
+            "across": "The dot on the x-axis",
+            "up": "The dot on the y-axis",
+        },
+        working=lambda: medicine.brier_and_dot(risks, ill),
         mistakes=[
             Mistake(
                 "errors not squared",
@@ -248,7 +272,7 @@ def brier_and_dot(draw: Draw) -> Worked:
             ),
             Mistake(
                 "the axes swapped",
-                "What the model said goes across. What really happened goes up.",
+                "The mean risk goes across, on the x-axis. The proportion who are ill goes up.",
                 across=up,
                 up=across,
             ),
@@ -261,6 +285,20 @@ def brier_and_dot(draw: Draw) -> Worked:
                 "a share of all the patients",
                 "You divided by all 10. Divide by the patients in the bin.",
                 up=ratio(found, 10),
+            ),
+        ],
+        later_mistakes=[
+            *(
+                Mistake(*slip, **values)
+                for slip, group in other_dots.items()
+                for values in _together_and_alone(
+                    across=mean(risk for risk, _ in group), up=mean(outcome for _, outcome in group)
+                )
+            ),
+            Mistake(
+                "the healthy counted for the ill",
+                "This is the proportion of the bin who are healthy.",
+                up=1 - up,
             ),
         ],
     )
@@ -283,12 +321,15 @@ def repair(draw: Draw) -> Worked:
     log_odds = math.log(odds)
 
     def repaired(log_odds: float) -> float:
-        return _sigmoid(intercept + slope * log_odds)
+        return sigmoid(intercept + slope * log_odds)
 
     verdicts = ["too sure", "too timid"]
     verdict, opposite = verdicts if slope < 1 else verdicts[::-1]
     on_log_odds = f"You put {risk} into the line. The line takes log-odds, and gives log-odds."
     return Worked(
+        task="A hospital fits a calibration line to a model: true log-odds = intercept + slope × "
+        "the model's log-odds. Work out the model's log-odds for a new patient, and the "
+        "repaired risk. Judging by the slope alone, was the model too sure or too timid?",
         shown=[
             f"The calibration line has intercept {intercept} and slope {slope}.",
             f"The model gives a new patient a risk of {risk}.",
@@ -299,6 +340,12 @@ def repair(draw: Draw) -> Worked:
             Score("repaired", repaired(log_odds), follows=repaired),
             Choice("verdict", verdict, verdicts),
         ],
+        labels={
+            "log_odds": "Log-odds before the repair",
+            "repaired": "Repaired risk",
+            "verdict": "The model was",
+        },
+        working=lambda: medicine.repair(risk, intercept, slope),
         mistakes=[
             Mistake("odds for log-odds", "These are the odds. Now take ln.", log_odds=odds),
             Mistake(BASE_10, USE_LN, log_odds=math.log10(odds)),
@@ -322,7 +369,7 @@ def repair(draw: Draw) -> Worked:
             Mistake(
                 "the intercept left out",
                 f"Add the intercept, {intercept}, before the sigmoid.",
-                repaired=_sigmoid(slope * log_odds),
+                repaired=sigmoid(slope * log_odds),
             ),
             Mistake(
                 "the slope read the wrong way",
@@ -384,6 +431,9 @@ def net_benefit(draw: Draw) -> Worked:
         ("false alarms not charged", "Take off the false alarms, at their price.", 0),
     ]
     return Worked(
+        task="The clinic's threshold is the risk at which treating and doing nothing cost the "
+        "same. Work it out. Then work out the net benefit of the model, and of treating all. "
+        "Which plan is best for these patients?",
         shown=[
             f"The clinic says that a miss costs {cost}, and a false alarm costs 1.",
             counts_table("At the clinic's threshold", {"Patients": model}),
@@ -394,6 +444,12 @@ def net_benefit(draw: Draw) -> Worked:
             *map(score, treated),
             Choice("best", best, list(plans), follows=highest),
         ],
+        labels={
+            "model": "Net benefit of the model",
+            "treat_all": "Net benefit of treating all",
+            "best": "The best plan",
+        },
+        working=lambda: medicine.net_benefit(model, cost),
         mistakes=[
             Mistake(
                 "the odds for the threshold",
@@ -497,6 +553,12 @@ def who_is_missed(draw: Draw) -> Worked:
         return "below" if high < target else "above" if low > target else "unclear"
 
     recall, right = young.recall, verdict(**ends)
+    other_intervals = {
+        ("precision for recall", "precision"): (tp, tp + young.fp),
+        ("accuracy for recall", "accuracy"): (tp + young.tn, sum(young)),
+        ("the other group", "the older group"): (old.tp, old.tp + old.fn),
+        ("the groups pooled", "both groups"): (tp + old.tp, ill + old.tp + old.fn),
+    }
     misreadings = {
         "below": (
             "a verdict without the interval",
@@ -512,6 +574,10 @@ def who_is_missed(draw: Draw) -> Worked:
         ),
     }
     return Worked(
+        task="Work out the recall for the younger patients, and its 95% Wilson interval, which is "
+        "centre ± reach. With z = 1.96, centre = (right + z²/2) / (total + z²), and reach = "
+        "z × √(right × (total − right) / total + z²/4) / (total + z²). Do the data show that "
+        "their true recall is below the target, or above it, or is it unclear?",
         shown=[
             counts_table("Patients", {"Younger": young, "Older": old}),
             f"The clinic's target is a recall of {target:.2f} in each group.",
@@ -522,6 +588,12 @@ def who_is_missed(draw: Draw) -> Worked:
             *(Score(end, value) for end, value in ends.items()),
             Choice("verdict", right, list(misreadings), follows=verdict),
         ],
+        labels={
+            "recall": "Recall of the younger patients",
+            "low": "Lower end of the interval",
+            "high": "Upper end of the interval",
+        },
+        working=lambda: medicine.who_is_missed(young, Z, centre, reach, target),
         mistakes=[
             Mistake(
                 "accuracy for recall",
@@ -565,10 +637,28 @@ def who_is_missed(draw: Draw) -> Worked:
                 **_around(float(recall), Z * math.sqrt(recall * (1 - recall) / ill)),
             ),
         ],
+        later_mistakes=[
+            Mistake(
+                "the other group", "This is the recall of the older patients.", recall=old.recall
+            ),
+            Mistake(
+                "specificity for recall",
+                "This is about the healthy. Look only at the ill.",
+                recall=young.specificity,
+            ),
+            *(
+                Mistake(
+                    name,
+                    f"This is the interval of {whose}. Use the younger patients' TP and FN.",
+                    **_around(*_wilson(*counted)),
+                )
+                for (name, whose), counted in other_intervals.items()
+            ),
+        ],
     )
 
 
-class Step(NamedTuple):
+class StudyStep(NamedTuple):
     """One step of the made-up study: done soundly, or in either of two flawed ways."""
 
     flaw: str
@@ -576,10 +666,15 @@ class Step(NamedTuple):
     sound: str
     flawed: tuple[str, str]
     why_sound: str
+    why_flawed: str
 
 
+WHERE_IT_LIES = {
+    "data": "No new analysis of these files can remove the flaw, so it lies in the data.",
+    "analysis": "A correct method on the same files removes the flaw, so it lies in the analysis.",
+}
 STEPS = [
-    Step(
+    StudyStep(
         "spectrum",
         "data",
         "We enrolled {people} people: everyone who came to our clinic with such symptoms.",
@@ -588,8 +683,10 @@ STEPS = [
             "We enrolled {people} people: the clinic's most severe cases, and fit students.",
         ),
         "These are the people that the test is meant for, the hard cases among them.",
+        "Severe cases and fit people are much easier to tell apart than the patients who "
+        "will take the test. This is the spectrum effect.",
     ),
-    Step(
+    StudyStep(
         "labels",
         "data",
         "Specialists who never saw the gene data labelled each person ill or healthy, after full "
@@ -601,8 +698,10 @@ STEPS = [
             "other healthy.",
         ),
         "The labels come from the people's real course, and owe nothing to the gene data.",
+        "The labels were made from the same genes that the model reads. So the AUC measures "
+        "agreement with another algorithm, and not with the disease.",
     ),
-    Step(
+    StudyStep(
         "batch",
         "data",
         "All the blood was stored in the same way, and measured on one machine in random order.",
@@ -613,8 +712,10 @@ STEPS = [
             "the old one.",
         ),
         "In a random order, the day of measuring is no clue to who is ill.",
+        "The ill and the healthy were measured under different conditions. The model can "
+        "learn the conditions in place of the disease. This is a batch effect.",
     ),
-    Step(
+    StudyStep(
         "split",
         "analysis",
         "Each person gave {samples} samples. A random fifth of the people, with their samples, "
@@ -626,8 +727,10 @@ STEPS = [
             "and the others into the training set.",
         ),
         "Several samples per person do no harm here, since nobody is on both sides of the split.",
+        "The same people are on both sides of the split, so the model can score well by "
+        "recognising the person.",
     ),
-    Step(
+    StudyStep(
         "leak",
         "analysis",
         "Of 20,000 genes, we kept the {genes} that differed most between ill and healthy in the "
@@ -639,8 +742,9 @@ STEPS = [
             "training set and the test set.",
         ),
         "Genes may be picked by their labels, as long as the test set has no say.",
+        "The test set's labels helped to choose the genes. This is a leak (data leakage).",
     ),
-    Step(
+    StudyStep(
         "curse",
         "analysis",
         "We tried {models} models, chose one with the training set alone, and scored it once on "
@@ -652,6 +756,8 @@ STEPS = [
             "the best version.",
         ),
         "Trying many models is fair, when the set that judges the winner did not choose it.",
+        "The test set both chose the model and scored it. The best of many scores tends to "
+        "be too high. This is the winner's curse.",
     ),
 ]
 
@@ -694,6 +800,12 @@ def find_the_flaw(draw: Draw) -> Worked:
             lies_in="data",
         )
     return Worked(
+        task="One of this study's six steps has a serious flaw. Which step is it, and which name "
+        "fits it best? The names are: batch (a batch effect), curse (the winner's curse), "
+        "labels (they are only another algorithm's opinion), leak (the test set helped to "
+        "choose the features), spectrum (the cases are easier than those met in use) and "
+        "split (the same people are in training and testing). Does the flaw lie in the "
+        "analysis, which could be done again from the same files, or in the data?",
         shown=[
             f"A made-up study. Aim: to find early {disease} from gene expression in the blood, "
             "in new patients with unclear symptoms.",
@@ -706,6 +818,13 @@ def find_the_flaw(draw: Draw) -> Worked:
             Choice("step", numbers[faulty], list(numbers.values())),
             Choice("flaw", faulty.flaw, sorted(step.flaw for step in STEPS)),
             Choice("lies_in", faulty.lies_in, ["data", "analysis"]),
+        ],
+        labels={"step": "The step with the flaw", "flaw": "Its name", "lies_in": "It lies in the"},
+        working=lambda: [
+            f"Step {numbers[faulty]} has the flaw, and its name is {faulty.flaw}.",
+            faulty.why_flawed,
+            *(f"Step {numbers[step]} is sound. {step.why_sound}" for step in sound),
+            WHERE_IT_LIES[faulty.lies_in],
         ],
         mistakes=[
             *(
