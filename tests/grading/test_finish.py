@@ -74,7 +74,7 @@ def test_two_markers_must_agree_unless_one_overrules(graded):
     graded.finish(first="b,q4,1,Short.", second="b,q4,1,Vague.")
     assert graded.column("comments")[1] == "q4: Short.; q4: Vague."
     said = graded.finish(third="b,q4,2", status=2)
-    assert "1 for q4 in first.csv, row 2, but 2 for q4 in third.csv, row 2" in said
+    assert "1 for q4 in second.csv, row 2, but 2 for q4 in third.csv, row 2" in said
     assert "1 for q4 is now 2 for q4" in graded.finish("--overrule", "third.csv")
     graded.finish("--marks", "third.csv", "first.csv")
     assert graded.column("total")[1] == "10"

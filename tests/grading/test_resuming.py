@@ -38,7 +38,7 @@ def half_way(tmp_path, monkeypatch, solved):
     """A real run of two notebooks, held in the second until the file `go` exists."""
     monkeypatch.chdir(tmp_path)
     wait = f"import os, time\nwhile not os.path.exists({str(tmp_path / 'go')!r}): time.sleep(0.1)"
-    solved("a").save(tmp_path / "in" / "a.ipynb")
+    solved("a", "hw2").save(tmp_path / "in" / "a.ipynb")  # its row needs no kernel
     solved("b").answer("q2", wait).save(tmp_path / "in" / "b.ipynb")
     process = psutil.Popen(
         [sys.executable, "-m", "course_lib.tools.cli", *WORDS],
@@ -84,13 +84,14 @@ def test_a_signal_keeps_the_finished_rows_and_leaves_nothing_running(
     half_way.send_signal(getattr(signal, name))
     assert "Traceback" not in half_way.communicate(timeout=60)[1]
     if name != "SIGKILL":
-        assert (half_way.returncode, totals()) == (130, ["19", ""])
+        assert (half_way.returncode, totals()) == (130, ["", ""])
+        assert "this is hw2" in Path("g.csv").read_text("utf-8")
     assert len(family) >= 2  # the worker and its kernel
     _, left = psutil.wait_procs(family, timeout=3)
     assert all(child.status() == psutil.STATUS_ZOMBIE for child in left)
     assert scratch and not any(folder.exists() for folder in scratch)
 
-    assert (go_on(monkeypatch), totals()) == (["b"], ["19", "4"])
+    assert (go_on(monkeypatch), totals()) == (["b"], ["", "4"])
     assert len(list(Path("g-feedback").iterdir())) == 2 and not Path("g-unfinished").exists()
 
 
@@ -101,7 +102,7 @@ def test_a_full_disk_prints_the_marks_and_keeps_the_saved_rows(half_way, monkeyp
     Path("go").touch()
     printed, complaint = half_way.communicate(timeout=120)
     assert half_way.returncode == 2 and "Is the disk full" in complaint
-    assert totals(printed[printed.index("student,") :]) == ["19", "19"]
+    assert totals(printed[printed.index("student,") :]) == ["", "19"]
     assert not Path("g.csv").exists() and go_on(monkeypatch) == ["b"]
 
 
