@@ -107,7 +107,11 @@ class Question:
             mark = problem.mark(answer)
             if not isinstance(problem, Worked):
                 return mark
-            is_unexplained = not mark.mistakes and problem.is_far_off(answer)
-            if is_unexplained and self.problem(PRACTICE_ID).mark(answer).state == RIGHT:
-                return replace(mark, remarks=[_PRACTICE_REMARK, *mark.remarks])
+            may_be_practice = (self.sealed or not mark.mistakes) and problem.is_far_off(answer)
+            if may_be_practice and self.problem(PRACTICE_ID).mark(answer).state == RIGHT:
+                return (
+                    mark
+                    if mark.mistakes
+                    else replace(mark, remarks=[_PRACTICE_REMARK, *mark.remarks])
+                )
             return with_follow_through(problem, answer, mark) if self.sealed else mark
