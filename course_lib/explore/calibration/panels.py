@@ -148,7 +148,7 @@ def recalibration(
         return _scene(test, repaired, words, chart.html(repaired.calibration, test.calibration))
 
     options = {NO_REPAIR: None} | {short(part): part for part in coded.labels if part != "test"}
-    controls = {"fit_on": switch("Line’s data", options, None)}
+    controls = {"fit_on": switch("Fit the line on", options, None)}
     title = f"Recalibrate, then judge on the {judged('test').calibration.total:,} test samples"
     return Panel(title, controls, show)
 

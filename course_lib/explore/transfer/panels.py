@@ -130,7 +130,7 @@ def batches(
     controls["folds"] = switch(
         "Folds", {"shuffled": "shuffled", f"one per {unit}": "groups"}, "shuffled"
     )
-    return Panel("What can cross-validation see?", controls, show)
+    return Panel("Shuffled folds, or one fold for each group", controls, show)
 
 
 def learning_curve(

@@ -17,12 +17,12 @@ from course_lib.metrics.columns import encode_classes
 from course_lib.metrics.labels import Labels
 from course_lib.metrics.multiclass import baseline_accuracy
 from course_lib.metrics.rounding import rounded
-from course_lib.metrics.scoring import metric_name
-from course_lib.models.bootstrap import resample_counts
+from course_lib.models.bootstrap import score_interval
 from course_lib.models.comparison import compare
 from course_lib.models.cross_validation import cross_validate
 from course_lib.models.features import Features
 from course_lib.models.k_curves import small_study
+from course_lib.models.resampling import Resampler
 from course_lib.models.tally import tally
 from course_lib.progress import progress
 from course_lib.refusal import Refusal
@@ -33,7 +33,7 @@ STUDIES, STUDY_SIZE, STUDY_KS = 200, 30, range(1, 16, 2)
 
 
 def interval(actual: Labels, predicted: Labels, positive: Any = None) -> Panel:
-    """See a score's bootstrap interval, and how it would narrow with more samples.
+    """See a score's confidence interval, and how it would narrow with more samples.
 
     The controls are "size" and "metric". `result` is the interval.
 
@@ -53,9 +53,8 @@ def interval(actual: Labels, predicted: Labels, positive: Any = None) -> Panel:
     labels, always = truth.decode(truth.codes), truth.decode(np.full(n, largest))
     intervals, baselines = {}, {}
     for metric in metrics:
-        counted = tally(labels, guess.decode(guess.codes), metric, positive)
-        given = metric_name(metric), counted.counts(), counted.score
-        intervals[metric] = {size: resample_counts(*given, size=size) for size in sizes}
+        resampler = Resampler([tally(labels, guess.decode(guess.codes), metric, positive)])
+        intervals[metric] = {size: score_interval(resampler, metric, size=size) for size in sizes}
         idle = tally(labels, always, metric, positive)
         baselines[metric] = float(idle.score(idle.counts()))
     draw = charts.interval_chart(intervals)
@@ -73,7 +72,7 @@ def interval(actual: Labels, predicted: Labels, positive: Any = None) -> Panel:
         "size": steps("Samples", {f"{size:,}": size for size in sizes}, n),
         "metric": switch("Metric", metrics, "accuracy"),
     }
-    return Panel("How far could the score move?", controls, show)
+    return Panel("Which true scores are plausible?", controls, show)
 
 
 def comparison(
@@ -154,7 +153,7 @@ def chance(model: Any, X: Features, y: Labels) -> Panel:
         html = macros("explore/uncertainty/view.html").chance(
             draw(len(so_far)), real.pooled, so_far, as_good, result.p_value, real.baseline
         )
-        return Scene(result, html, {"p": result.p_value, "the chance level": so_far.mean()})
+        return Scene(result, html, {"p": result.p_value, "the shuffles’ mean": so_far.mean()})
 
     controls = {"shuffles": slider("Shuffles", 10, 1, SHUFFLES)}
     presets = {f"All {SHUFFLES}": {"shuffles": SHUFFLES}}
@@ -162,7 +161,7 @@ def chance(model: Any, X: Features, y: Labels) -> Panel:
 
 
 def winners_curse(X: Features, y: Labels) -> Panel:
-    """See how the score of the best of several models flatters it.
+    """See why the score of the best of several models tends to be too high.
 
     Each of 200 studies draws 30 samples and picks K by leave-one-out, with Euclidean distance and
     no scaling. The controls are "tried" and "study". `result` is the winners' mean score: their
@@ -192,8 +191,12 @@ def winners_curse(X: Features, y: Labels) -> Panel:
         html = macros("explore/uncertainty/view.html").winners_curse(
             draw(study, tried), study, int(one["winner"]), one, mean, STUDIES, baseline
         )
-        figures = {"the winners’ own score": mean["own"], "their real accuracy": mean["fresh"]}
-        return Scene(mean, html, figures | {"this study’s own score": one["own"]})
+        figures = {
+            "the winners’ own score": mean["own"],
+            "their score on new samples": mean["fresh"],
+            "this study’s own score": one["own"],
+        }
+        return Scene(mean, html, figures)
 
     controls = {
         "tried": slider("Values of K tried", 1, 1, len(STUDY_KS)),
