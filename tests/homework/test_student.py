@@ -156,6 +156,14 @@ def test_a_broken_function_is_told_what_broke(hw, function, mistake):
     assert (mark.earned, mark.mistakes) == (0, [mistake])
 
 
+@pytest.mark.parametrize("loop", ["while True: pass", "while 1: continue", "while case: pass"])
+def test_a_loop_on_one_line_is_stopped(hw, loop, monkeypatch):
+    monkeypatch.setattr("course_lib.homework.kinds.coded.MAX_STEPS", 1000)
+    variables = {}
+    exec(f"def stuck(*case):\n    {loop}", variables)
+    assert hw.check("q4", variables["stuck"]).mistakes == ["endless loop"]
+
+
 def test_changing_the_data_or_the_inputs_changes_nothing(hw, work_through):
     hw.data("q1").actual.clear()
     hw.check("q4", lambda actual, predicted, positive: actual.clear())

@@ -2,6 +2,7 @@
 
 import contextlib
 import copy
+import dis
 import inspect
 import io
 import itertools
@@ -9,8 +10,9 @@ import math
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from numbers import Real
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any
 
 from course_lib.homework.answers import is_blank, plain, quote, read_number
@@ -176,6 +178,8 @@ def _call(function: Callable[..., Any], case: Case) -> Any:
     def count_step(frame: FrameType, event: str, value: object) -> Any:
         if frame.f_globals is not their_globals:
             return None
+        if event == "call" and _jumps_to_itself(frame.f_code):
+            frame.f_trace_opcodes = True
         if next(steps) > MAX_STEPS:
             raise _Endless
         return count_step
@@ -189,6 +193,13 @@ def _call(function: Callable[..., Any], case: Case) -> Any:
             return _Crash(error)
         finally:
             sys.settrace(tracer)
+
+
+@lru_cache(maxsize=256)
+def _jumps_to_itself(code: CodeType) -> bool:
+    """As `while True: pass` does on one line. Such a loop never reports a new line."""
+    jumps = (each for each in dis.get_instructions(code) if "JUMP" in each.opname)
+    return any(jump.argval == jump.offset for jump in jumps)
 
 
 def _same(result: Any, expected: Any, within: float = TOLERANCE) -> bool:
