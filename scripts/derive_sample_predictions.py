@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
+from sklearn.neighbors import KNeighborsClassifier
 
 import course_lib as cl
 
@@ -24,6 +25,8 @@ def sample_predictions() -> pd.DataFrame:
         cv=StratifiedKFold(5, shuffle=True, random_state=0),
         method="predict_proba",
     )[:, 1].round(3)
+    votes = KNeighborsClassifier(5).fit(cells.X, cells.y).predict_proba(None)  # leave-one-out
+    by_type = pd.DataFrame(votes.round(1), cells.y.index, sorted(cells.y.unique()))
     return pd.DataFrame(
         {
             "actual": cells.y,
@@ -32,8 +35,9 @@ def sample_predictions() -> pd.DataFrame:
             "treg_actual": np.where(is_treg, "Yes", "No"),
             "treg_predicted": np.where(scores >= 0.5, "Yes", "No"),
             "treg_score": scores,
+            "treg_knn_score": by_type[REGULATORY_T],
         }
-    )
+    ).join(by_type.add_prefix("prob "))
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 from unicodedata import normalize
 
@@ -51,9 +52,7 @@ def holds_scores(guess: pd.Series, truth: pd.Series) -> bool:
     if 2 * len(numbers) <= len(values):
         return False
     found = fractions(numbers)
-    return bool(found) and {*map(_likeness, found)}.isdisjoint(
-        map(_likeness, distinct(truth)[:1000])
-    )
+    return bool(found) and {*map(likeness, found)}.isdisjoint(map(likeness, distinct(truth)[:1000]))
 
 
 def fractions(values: Iterable[str]) -> set[str]:
@@ -130,12 +129,12 @@ def labels(columns: list[pd.Series], notes: list[str], keep_apart: bool = False)
     unified: dict[str, str] = {}
     for cells in columns:
         for label, _ in _counts(cells).most_common():
-            key = _tidy(label) if keep_apart else _likeness(label)
+            key = _tidy(label) if keep_apart else likeness(label)
             unified[label] = meaning.setdefault(key, label)
     if all(_whole(label) is not None for label in unified):
         return [_mapped(cells, {each: _whole(each) for each in unified}) for cells in columns]
     if set(meaning) <= {"true", "false"}:
-        truths = {label: _likeness(label) == "true" for label in unified}
+        truths = {label: likeness(label) == "true" for label in unified}
         return [_mapped(cells, truths) for cells in columns]
     if respelt := [f"{old} as {new}" for old, new in unified.items() if old != new]:
         notes.append(f"Different spellings of one label were joined: {listing(respelt)}.")
@@ -162,7 +161,7 @@ def keeps_spellings_apart(columns: list[pd.Series], choices: Choices) -> bool:
 def _lookalikes(values: Iterable[str]) -> list[list[str]]:
     spellings: dict[str, list[str]] = {}
     for label in dict.fromkeys(map(_tidy, values)):
-        spellings.setdefault(_likeness(label), []).append(label)
+        spellings.setdefault(likeness(label), []).append(label)
     several = [each for each in spellings.values() if len(each) > 1]
     return [each for each in several if None in map(_whole, each)]  # 1 and 1.0 are one number
 
@@ -173,7 +172,8 @@ def _may_differ(spellings: list[str]) -> bool:
     return doubled or (len(letters) < 3 and "".join(letters) not in ("no", "ja", "y", "n"))
 
 
-def _likeness(label: str) -> str:
+@lru_cache(maxsize=2**12)
+def likeness(label: str) -> str:
     """What two spellings of a label share. A spreadsheet turns 01 into 1, and 1.10 into 1.1."""
     key = _key(label)
     if (whole := _whole(label)) is not None:

@@ -124,7 +124,7 @@ def _with_confidence_resolved(
     if source not in sources:
         return data
     both = probabilities.from_confidence(table, source, data)
-    called = probabilities.as_classes(table.column(source).astype(str), data)
+    called = probabilities.as_classes(table.column(source), data)
     return data.assign(predicted=called).join(both)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from course_lib.files.cell_values import distinct, labels, numbers
+from course_lib.files.cell_values import distinct, labels, likeness, numbers
 from course_lib.files.missing_values import MAYBE_MISSING
 from course_lib.files.name_evidence import class_in, telling
 from course_lib.files.table import HEAD_ROWS, Table
@@ -79,23 +79,22 @@ def with_most_probable(table: Table, columns: ClassColumns) -> Table:
 
 def label_columns(table: Table, actual: str, predicted: str = "") -> list[pd.Series]:
     """The other columns that hold the same labels as the actual column, as predictions do."""
-    classes = set(classes_in(table.column(actual)))
+    classes = {likeness(value) for value in distinct(table.column(actual))}
     found = []
     for cells in table.side_columns(actual, predicted):
-        if cells.head(10_000).nunique() <= len(classes) + 2:  # with room for NA
-            text = cells.dropna().astype(str).reindex(cells.index, fill_value="")
-            own = classes_in(text.head(10_000))
-            found += [text] if own and 2 * len(classes.intersection(own)) > len(own) else []
+        values = [str(value) for value in pd.unique(cells.to_numpy()[:10_000])]
+        if len(values) <= len(classes) + 2:  # with room for NA
+            own = {likeness(value) for value in values if not MAYBE_MISSING.fullmatch(value)}
+            if 2 * len(classes & own) > len(own):
+                found.append(cells)
     return found
 
 
 def as_classes(cells: pd.Series, data: pd.DataFrame) -> pd.Series:
     """A column of labels for the rows of `data`, spelt as its actual classes. Others are NaN."""
-    classes = data.actual.unique().tolist()
-    written = pd.Series([each for each in distinct(cells) if not MAYBE_MISSING.fullmatch(each)])
-    known, spelt = labels([pd.Series(map(str, classes)), written], [])
-    meaning = dict(zip(known, classes, strict=True))
-    return cells[data.index].map(dict(zip(written, spelt.map(meaning), strict=True)))
+    meaning = {likeness(str(label)): label for label in data.actual.unique().tolist()}
+    own = cells[data.index]
+    return own.map({value: meaning.get(likeness(str(value))) for value in own.unique()})
 
 
 def may_be_confidence(scores: pd.Series, classes: int) -> bool:
@@ -129,7 +128,7 @@ def from_confidence(table: Table, source: str, data: pd.DataFrame) -> pd.DataFra
             "The predicted class's probability does not give those of the other classes. Choose "
             f"{source!r} as the predicted column, or save a probability for each class."
         )
-    called = as_classes(table.column(source).astype(str), data)
+    called = as_classes(table.column(source), data)
     if called.isna().any():
         raise Refusal(f"In row {called.isna().idxmax()}, {source!r} holds no class. Correct it.")
     scores = scores / (1 if scores.max() <= 1 else 100)

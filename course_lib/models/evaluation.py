@@ -1,7 +1,8 @@
 """One model's predictions, judged in full: scores with baselines and intervals, and mistakes."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,9 +14,11 @@ from course_lib.metrics.groups import by_group
 from course_lib.metrics.labels import natural_order
 from course_lib.metrics.multiclass import multiclass_confusion
 from course_lib.metrics.pairs import adjusted_rand, chance_rand, pair_confusion
-from course_lib.metrics.roc import roc
-from course_lib.models import score_intervals as intervals
-from course_lib.models.bootstrap import Interval, bootstrap
+from course_lib.metrics.roc import Roc, roc
+from course_lib.metrics.ties import at_least
+from course_lib.models.bootstrap import Interval, bootstrap, table_interval
+from course_lib.models.comparison import Comparison, ScoreComparison, compare
+from course_lib.refusal import Refusal
 
 # Past these, resampling would take many seconds.
 MOST_RESAMPLED_CLASSES = 40
@@ -25,34 +28,82 @@ MOST_RESAMPLED_CELLS = 10_000
 class Estimate(NamedTuple):
     value: float
     baseline: float  # the best that a constant answer scores, or chance for a clustering
-    interval: Interval | None
+    interval: Interval | None  # None where the data are too large to resample
 
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
+    """The `result` of lesson 10's panel.
+
+    >>> data = pd.DataFrame({"actual": ["ill", "ill", "well"], "predicted": [0.9, 0.4, 0.2]})
+    >>> result = binary(data, "ill", threshold=0.5)
+    >>> result.scores["recall"].value, result.mistakes.kind.tolist()
+    (0.5, ['FN'])
+    """
+
     task: str  # "binary", "multi-class" or "clustering"
     data: pd.DataFrame  # the columns "actual" and "predicted"
     table: Any  # a Confusion of samples or of pairs, or a MulticlassConfusion
     scores: dict[str, Estimate]
     mistakes: pd.DataFrame
+    patients: pd.Series | None = None  # a code for each row, where some patients have several
     positive: Any = None
     threshold: float | None = None  # where the predictions are scores
-    calibration: Calibration | None = None  # where they are probabilities
+    probabilities: pd.DataFrame | None = None  # a column for each class
+    curves: dict[Any, Roc] | None = None  # the ROC curve of each class that has scores
+    calibration: Calibration | None = None  # where the scores are probabilities
     groups: pd.Series | None = None  # each row's group, such as its hospital
+    comparison: dict[str, Comparison | ScoreComparison] | None = None  # with a second model
+
+    @cached_property
+    def is_right(self) -> pd.Series:
+        return pd.Series(~self.data.index.isin(self.mistakes.index), self.data.index)
 
     @cached_property
     def by_group(self) -> pd.DataFrame | None:
         """The table of `cl.by_group`. With many classes, only `n` and the accuracy are in it."""
         if self.groups is None or self.task == "clustering":
             return None
-        wrong = self.data.index.isin(self.mistakes.index)
         if self.task == "multi-class":
-            table = by_group(np.ones_like(wrong), ~wrong, self.groups)
+            truth, called = pd.Series(True, self.data.index), self.is_right
+        else:
+            truth, called = self.columns_for("recall")
+        table = by_group(truth, called, self.groups)
+        if self.patients is not None:
+            _resample_patients(table, truth, called, self.groups, self.patients)
+        if self.task == "multi-class":
             return table[["n", "accuracy", "accuracy_low", "accuracy_high"]]
-        is_positive = (self.data.actual == self.positive).to_numpy()
-        table = by_group(is_positive, is_positive != wrong, self.groups)
         table.attrs["classes"] = self.table.classes
         return table
+
+    def columns_for(self, metric: str) -> tuple[pd.Series, pd.Series | pd.DataFrame]:
+        """The truth and the predictions, in the form that this metric takes."""
+        actual, predicted = self.data.actual, self.data.predicted
+        if self.task != "binary":
+            return actual, self.probabilities if metric == "macro auc" else predicted
+        is_positive = actual == self.positive
+        return is_positive, predicted if metric == "auc" else is_positive == self.is_right
+
+
+def _resample_patients(
+    table: pd.DataFrame, truth: pd.Series, called: pd.Series, groups: pd.Series, patients: pd.Series
+) -> None:
+    """Replace `by_group`'s intervals, which take the rows to be independent."""
+    for score in [name.removesuffix("_low") for name in table if name.endswith("_low")]:
+        for name in table.index:
+            rows = groups == name
+            # The prevalence is the accuracy of always answering "positive".
+            guess, metric = (rows, "accuracy") if score == "prevalence" else (called, score)
+            found = _interval(truth[rows], guess[rows], metric, patients[rows])
+            ends = (found.low, found.high) if found else np.nan
+            table.loc[name, [f"{score}_low", f"{score}_high"]] = ends
+
+
+def _interval(actual: Any, predicted: Any, metric: str, patients: Any) -> Interval | None:
+    try:
+        return bootstrap(actual, predicted, metric, groups=patients)
+    except Refusal:  # too many samples to resample, or only one patient
+        return None
 
 
 def binary(
@@ -67,14 +118,17 @@ def binary(
     if threshold is None:
         called = (data.predicted == positive).to_numpy()
     else:
-        called = (data.predicted.astype(float) >= threshold).to_numpy()
+        called = np.asarray(at_least(data.predicted.to_numpy(float), threshold))
     table = count(is_positive, called, classes)
     always, never = (count(is_positive, np.full_like(called, each), classes) for each in (1, 0))
+    interval: Callable[[str], Interval | None] = partial(table_interval, table)
+    if patients is not None:
+        interval = partial(_interval, is_positive, called, patients=patients)
     scores = {
         metric.replace("_", " "): Estimate(
             table.score(metric),
             float(np.fmax(always.score(metric), never.score(metric))),
-            intervals.of_table(table, metric) if patients is None else None,
+            interval(metric),
         )
         for metric in METRICS
     }
@@ -83,17 +137,16 @@ def binary(
     if threshold is not None:
         margin = (mistakes.predicted.astype(float) - threshold).abs().to_numpy()
         mistakes = mistakes.iloc[np.argsort(-margin, kind="stable")]
-    return Evaluation("binary", data, table, scores, mistakes, positive, threshold)
+    return Evaluation("binary", data, table, scores, mistakes, patients, positive, threshold)
 
 
-def auc(data: pd.DataFrame, positive: Any, patients: pd.Series | None = None) -> Estimate:
-    """Kept apart from `binary`, as it is the same at every threshold."""
-    columns = (data.actual == positive).to_numpy(), data.predicted.astype(float).to_numpy()
+def ranking(
+    data: pd.DataFrame, positive: Any, patients: pd.Series | None = None
+) -> tuple[Roc, Estimate]:
+    """The ROC curve and the AUC. They are kept apart from `binary`, as no threshold moves them."""
+    columns = (data.actual == positive).to_numpy(), data.predicted.to_numpy(float)
     curve = roc(*columns)
-    interval = intervals.of_auc(curve)
-    if len(curve.thresholds) <= MOST_RESAMPLED_CELLS:
-        interval = intervals.covering(bootstrap(*columns, "auc"), interval)
-    return Estimate(curve.auc, 0.5, interval if patients is None else None)
+    return curve, Estimate(curve.auc, 0.5, _interval(*columns, "auc", patients))
 
 
 def calibrated(data: pd.DataFrame, positive: Any) -> Calibration:
@@ -109,26 +162,27 @@ def _class_names(data: pd.DataFrame, positive: Any) -> tuple[str, str]:
 def multiclass(
     data: pd.DataFrame, probabilities: pd.DataFrame | None = None, patients: pd.Series | None = None
 ) -> Evaluation:
+    """With a column of probabilities for each class, the scores include the macro AUC."""
     labels, columns = _coded(data)
     table = replace(multiclass_confusion(*columns), labels=labels)
-    classes = [table.one_vs_rest(label) for label in labels]
-    found: dict[str, Interval | None] = {
-        "accuracy": intervals.of_share("accuracy", int(table.counts.trace()), table.total),
-        "macro recall": intervals.of_macro_recall(classes),
-        "macro f1": None,
+    is_quick = len(labels) <= MOST_RESAMPLED_CLASSES
+    intervals = {
+        name: _interval(*columns, name, patients) if is_quick else None
+        for name in ("macro recall", "macro f1")
     }
-    # One mistake lowers two classes' F1, which only resampling takes into account.
-    if len(labels) <= MOST_RESAMPLED_CLASSES:
-        added = intervals.of_mean("macro f1", [intervals.of_table(each, "f1") for each in classes])
-        found["macro f1"] = intervals.covering(bootstrap(*columns, "macro f1"), added)
-    baseline = table.baseline_table
+    is_right = columns[0] == columns[1]
+    accuracy = _interval(np.ones_like(is_right), is_right, "accuracy", patients)
     scores = {
-        name: Estimate(
-            table.score(name), baseline.score(name), found[name] if patients is None else None
-        )
-        for name in found
+        name: Estimate(table.score(name), table.baseline_table.score(name), interval)
+        for name, interval in ({"accuracy": accuracy} | intervals).items()
     }
-    return Evaluation("multi-class", data, table, scores, data[data.actual != data.predicted])
+    result = Evaluation("multi-class", data, table, scores, data[~is_right], patients)
+    if probabilities is None or data.actual.nunique() < 2:
+        return result
+    found = roc(data.actual, probabilities)
+    interval = _interval(data.actual, probabilities, "macro auc", patients) if is_quick else None
+    scores["macro auc"] = Estimate(found.auc, 0.5, interval)
+    return replace(result, probabilities=probabilities, curves=found.curves)
 
 
 def clustering(data: pd.DataFrame, patients: pd.Series | None = None) -> Evaluation:
@@ -136,9 +190,9 @@ def clustering(data: pd.DataFrame, patients: pd.Series | None = None) -> Evaluat
     _, columns = _coded(data)
     pairs: Confusion = pair_confusion(*columns)
     overlaps = data.groupby(["predicted", "actual"]).size()
-    quick = patients is None and len(overlaps) <= MOST_RESAMPLED_CELLS
+    is_quick = len(overlaps) <= MOST_RESAMPLED_CELLS
     scores = {
-        name: Estimate(value, chance, bootstrap(*columns, name) if quick else None)
+        name: Estimate(value, chance, _interval(*columns, name, patients) if is_quick else None)
         for name, value, chance in [
             ("rand", pairs.accuracy, chance_rand(pairs)),
             ("adjusted rand", adjusted_rand(pairs), 0.0),
@@ -146,7 +200,22 @@ def clustering(data: pd.DataFrame, patients: pd.Series | None = None) -> Evaluat
     }
     commonest = dict(overlaps.groupby("predicted").idxmax().tolist())
     marked = data.assign(majority=data.predicted.map(commonest))
-    return Evaluation("clustering", data, pairs, scores, marked[marked.actual != marked.majority])
+    mistakes = marked[marked.actual != marked.majority]
+    return Evaluation("clustering", data, pairs, scores, mistakes, patients)
+
+
+def compared(
+    first: Evaluation, second: Evaluation, metrics: list[str]
+) -> dict[str, Comparison | ScoreComparison]:
+    """A paired comparison of two models by each metric, on the rows that both have."""
+    rows = first.data.index.intersection(second.data.index)
+    patients = None if first.patients is None else first.patients[rows]
+    found = {}
+    for metric in metrics:
+        (actual, one), (_, other) = first.columns_for(metric), second.columns_for(metric)
+        columns = (each.loc[rows] for each in (actual, one, other))
+        found[metric] = compare(*columns, metric=metric, groups=patients)
+    return found
 
 
 def _coded(data: pd.DataFrame) -> tuple[list[Any], tuple[np.ndarray, np.ndarray]]:

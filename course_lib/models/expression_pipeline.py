@@ -1,4 +1,4 @@
-"""Fill gaps, pick genes, scale, reduce, then classify or cluster: each stage worked out once."""
+"""Impute, pick genes, scale, reduce, then classify or cluster. Each stage is worked out once."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -29,16 +29,16 @@ class Outcome:
     clusters: pd.Series
 
 
-def samples_with_gaps(X: Features, y: Labels) -> Samples:
+def samples_with_missing(X: Features, y: Labels) -> Samples:
     """As `samples`, but a missing value stays, as NaN."""
     is_table = isinstance(X, pd.DataFrame)
     values = np.empty(0)
     with suppress(TypeError, ValueError):  # `samples` says what is wrong with such an X
         values = X.to_numpy(float, na_value=np.nan) if is_table else np.asarray(X, float)
-    is_gap = np.isnan(values)
-    if values.ndim != 2 or not is_gap.any():
+    is_missing = np.isnan(values)
+    if values.ndim != 2 or not is_missing.any():
         return samples(X, y)
-    zeroed = np.where(is_gap, 0, values)
+    zeroed = np.where(is_missing, 0, values)
     data = samples(pd.DataFrame(zeroed, X.index, X.columns) if is_table else zeroed, y)
     return replace(data, values=np.ascontiguousarray(values))
 
@@ -49,14 +49,14 @@ def at_random(n: int, most: int) -> np.ndarray:
 
 
 def variable_genes(values: np.ndarray, is_training: np.ndarray) -> np.ndarray:
-    """All samples, in the genes that vary most in training. A gap gets the training mean."""
+    """The genes that vary most in training. A missing value gets the gene's training mean."""
     training = values[is_training]
-    is_gap = np.isnan(training)
-    means = np.nansum(training, axis=0) / np.maximum((~is_gap).sum(axis=0), 1)
+    is_missing = np.isnan(training)
+    means = np.nansum(training, axis=0) / np.maximum((~is_missing).sum(axis=0), 1)
     varying = np.flatnonzero(np.fmax.reduce(training) > np.fmin.reduce(training))
     if not varying.size:
         raise Refusal("The samples to learn from are all alike. Give genes that vary.")
-    variances = np.where(is_gap, means, training).var(axis=0)
+    variances = np.where(is_missing, means, training).var(axis=0)
     kept = np.sort(varying[np.argsort(variances[varying], kind="stable")[-GENES_KEPT:]])
     picked = values.take(kept, axis=1)
     return np.where(np.isnan(picked), means[kept], picked)
@@ -77,10 +77,10 @@ def principal_components(values: np.ndarray, is_training: np.ndarray, most: int)
     return centred @ axes[:, ::-1]
 
 
-class Pipeline:
+class ExpressionPipeline:
     """`components=None` skips PCA. Whatever a fold learns, it learns from its training samples.
 
-    The folds are `cross_validate`'s: by `groups` (codes) if there are any, and else stratified.
+    The folds are `cross_validate`'s: stratified, and by `groups` (codes) if there are any.
     """
 
     def __init__(
@@ -93,7 +93,9 @@ class Pipeline:
         elif groups.max() == 0:
             raise Refusal("All the samples are in one group, so no group can be held out.")
         else:
-            self.fold = deal_folds(n, min(FOLDS, int(groups.max()) + 1), groups=groups)
+            self.fold = deal_folds(
+                n, min(FOLDS, int(groups.max()) + 1), 0, data.classes.codes, groups
+            )
         self.fewest_training = n - int(np.bincount(self.fold).max())
         self.most_k = min(most_k, self.fewest_training)
         self._reduced, self._voters = cache(self._reduce), cache(self._find_voters)

@@ -60,8 +60,8 @@ class ExpressionStudy:
     def split(self) -> "tuple[ExpressionStudy, ExpressionStudy]":
         """The working set and the test set.
 
-        The test set is a fifth of each class or, if there are groups, a fifth of the groups. The
-        same study always gives the same split.
+        The test set is a fifth of each class or, if there are groups, a fifth of the groups, and
+        at least two. The same study always gives the same split.
         """
         if self.groups is None:
             tested = self.y.groupby(self.y).sample(frac=0.2, random_state=0).index
@@ -73,8 +73,9 @@ class ExpressionStudy:
         else:
             from sklearn.model_selection import StratifiedGroupKFold
 
-            _, rows = next(StratifiedGroupKFold(5).split(self.X, self.y, self.groups))
-            tested = self.y.index[rows]
+            folds = StratifiedGroupKFold(min(5, (self.groups.nunique() + 1) // 2))
+            parts = (self.groups.iloc[rows] for _, rows in folds.split(self.X, self.y, self.groups))
+            tested = next(part.index for part in parts if part.nunique() > 1)  # for an interval
         if len(tested) == 0 or len(self.y) - len(tested) < FEWEST_WORKING:
             raise Refusal(f"{len(self.y)} samples are too few for a test set and a working set.")
         return self._only(self.y.index.drop(tested)), self._only(tested)

@@ -66,6 +66,10 @@ def test_an_upload_is_evaluated_and_its_report_saved(tmp_path):
         sees(re.compile(r"5\s*P2\s*<b>ill</b>\s*well\s*FN"))
         panel.get_by_role("button", name="Save report").click()
         sees("Saved the report as pilot_report.html")
+        assert (
+            "P2"
+            not in (course / "pilot_report.html").read_text(encoding="utf-8").split("Mistakes")[-1]
+        )
         assert "&lt;b&gt;ill" in (course / "pilot_report.html").read_text(encoding="utf-8")
 
         upload(broken)

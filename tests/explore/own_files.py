@@ -16,6 +16,12 @@ def in_a_folder_of_its_own(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.fixture(autouse=True)
+def few_resamples(monkeypatch):
+    """The intervals have tests of their own."""
+    monkeypatch.setitem(cl.bootstrap.__kwdefaults__, "resamples", 40)
+
+
 def written(text, **answers):
     """A slash between spaces ends a line."""
     Path("results.csv").write_text(text.replace(" / ", "\n") + "\n", encoding="utf-8")

@@ -31,11 +31,11 @@ def test_a_panel_says_what_it_leaves_out_or_refuses(name, monkeypatch):
 
 @both
 @pytest.mark.filterwarnings("error", "default::ResourceWarning")
-def test_a_panel_takes_gaps(name):
+def test_a_panel_takes_missing_values(name):
     X, y = made_up(30)
     X.loc[y == 0, 0] = X.loc[4, 3] = X[5] = np.nan
     panel = getattr(cl.explore, name)(X, y)
-    assert "fills the gaps" in repr(panel)
+    assert "fills a missing value" in repr(panel)
     drive(panel, mixes=3)
 
 

@@ -14,6 +14,7 @@ from course_lib.explore.own_data.view import PAGES
 from tests.explore.driving import ends
 from tests.explore.own_files import (
     assert_the_code_agrees,
+    few_resamples,  # noqa: F401
     in_a_folder_of_its_own,  # noqa: F401
     shown,
     text_of,
@@ -132,8 +133,7 @@ def test_a_bad_upload_gets_a_sentence_and_the_next_one_works(content, sentence):
     assert panel.result.table.accuracy == 0.5
 
 
-def test_every_choice_of_columns_and_task_gives_a_result_or_a_sentence(monkeypatch):
-    monkeypatch.setitem(cl.bootstrap.__kwdefaults__, "resamples", 2)
+def test_every_choice_of_columns_and_task_gives_a_result_or_a_sentence():
     panel = opened(list("abca"), list("abba"), id=list("pqrs"), score=[0.1, 0.9, 0.5, 0.3])
     headings = [name for _, name in panel.controls["actual"].options]
     for actual in headings:
@@ -158,7 +158,7 @@ def test_a_typed_path_is_read_and_a_lost_file_is_named(tmp_path):
 def test_large_data_are_summarised():
     actual, predicted = np.random.RandomState(0).randint(300, size=(2, 20_000))
     panel = opened(actual, predicted)
-    assert "too large to resample" in text_of(panel)
+    assert "cannot be resampled" in text_of(panel)
     for task in ("multi-class", "clustering"):
         for page in PAGES:
             panel.set({"task": task, "page": page})
@@ -178,7 +178,32 @@ def test_calibration_and_groups_are_in_the_panel_and_the_report(tmp_path):
     assert counts == {"(empty)": [0, 0, 0, 1], "North": [1, 1, 1, 0], "South": [1, 0, 0, 1]}
     panel.save.click()
     report = BeautifulSoup((tmp_path / "results_report.html").read_bytes(), "html.parser")
-    assert {"Calibration", "Groups"} <= {heading.text for heading in report("h2")}
+    assert {"ROC", "Calibration", "Groups"} <= {heading.text for heading in report("h2")}
+
+
+def test_a_second_model_is_compared_in_the_panel_and_the_report(tmp_path):
+    actual, scores = [1, 1, 1, 0, 0, 0], [0.9, 0.4, 0.7, 0.2, 0.1, 0.6]
+    others = {"old": [0.3, 0.9, 0.7, 0.2, 0.8, 0.6], "odds": [-1.5, 2, 3, -2, 0.5, -1]}
+    panel = opened(actual, scores, **others)
+    for name, compared in [("old", 5), ("odds", 1)]:  # no one threshold suits two scales
+        panel.set({"versus": name})
+        theirs = [metrics.roc_auc_score(actual, each) for each in (scores, others[name])]
+        assert panel.result.comparison["auc"].scores == pytest.approx(theirs)
+        assert len(shown(panel)("tr")) == 1 + compared
+    panel.save.click()
+    assert "<h2>Compare</h2>" in (tmp_path / "results_report.html").read_text("utf-8")
+
+
+def test_a_new_file_or_sample_opens_on_its_scores():
+    panel = cl.explore.own_predictions(actual="treg_actual", predicted="treg_score")
+    for move in (
+        panel.buttons["Clustering sample"].click,
+        lambda: upload(panel, "run.csv", b"actual,predicted\n1,1\n0,1\n"),
+    ):
+        panel.set({"page": "Calibration"})
+        move()
+        assert "Baseline" in text_of(panel)
+    assert panel.controls["group"].layout.visibility == "hidden"  # it has nothing to offer
 
 
 def test_other_scores_are_not_taken_for_probabilities():
@@ -194,10 +219,10 @@ def test_many_classes_have_an_accuracy_per_group():
     assert "0.667" in text_of(panel)
 
 
-def test_the_same_values_give_the_same_view_whatever_came_before(monkeypatch):
-    monkeypatch.setitem(cl.bootstrap.__kwdefaults__, "resamples", 2)
+def test_the_same_values_give_the_same_view_whatever_came_before():
     chance = random.Random(0)
-    wanderer, other = (cl.explore.own_predictions() for _ in range(2))
+    pd.read_csv(cl.datasets.SAMPLE_PREDICTIONS).iloc[:40, 1:8].to_csv("few.csv", index=False)
+    wanderer, other = (cl.explore.own_predictions("few.csv") for _ in range(2))
     for _ in range(30):
         control = chance.choice(
             [c for c in wanderer.controls.values() if ends(c) and not c.disabled]

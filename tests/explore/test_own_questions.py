@@ -11,6 +11,7 @@ from sklearn import metrics
 import course_lib as cl
 from tests.explore.own_files import (
     assert_the_code_agrees,
+    few_resamples,  # noqa: F401
     in_a_folder_of_its_own,  # noqa: F401
     text_of,
     upload,
@@ -179,9 +180,13 @@ def test_rows_that_repeat_like_a_patients_are_asked_about():
     assert written(table.to_csv(index=False)).result.table.accuracy == is_right.mean()
     asks(panel := written(table.assign(slide=case).to_csv(index=False)), "patient")
     assert "value of 'slide', as" in text_of(panel)
+    widths = []
     for answer in (False, "slide"):
-        panel.controls["patient"].value = answer
-        assert panel.result.table.accuracy == is_right.mean()
+        panel.set({"patient": answer, "group": "sex"})
+        whole, first = panel.result.scores["accuracy"].interval, panel.result.by_group.iloc[0]
+        assert whole.estimate == is_right.mean()
+        widths.append([whole.high - whole.low, first.accuracy_high - first.accuracy_low])
+    assert (np.divide(widths[1], widths[0]) > 2).all() and "from 20 patients" in text_of(panel)
 
 
 def test_a_column_of_class_names_comes_before_a_column_of_clusters():
@@ -195,6 +200,7 @@ def test_with_only_a_probability_for_each_class_the_largest_is_the_prediction():
     for answers in ({}, {"predicted": ["c", "b", "a"]}):
         panel = written(text, **answers)
         assert panel.result.data.predicted.tolist() == list("ABCA")
+        assert panel.result.curves.keys() == set("ABC") and "macro auc" in panel.result.scores
         assert_the_code_agrees(panel)
     with pytest.raises(cl.Refusal, match="one column for each class"):
         written(text, predicted=["A", "B"])

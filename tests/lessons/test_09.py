@@ -3,7 +3,6 @@ import math
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.metrics import roc_auc_score
 
 import course_lib as cl
 from course_lib.tools.notebook_files import lessons, read_lesson
@@ -29,28 +28,30 @@ def scores(panel, **values):
 def test_the_figures_in_the_prose(lesson):
     page = lesson("09")
     names, (cell_map, choices) = page.names, page.panels
-    blood, final, interval, macro = (names[n] for n in ("study", "final", "interval", "macro"))
+    blood, final, interval, macro = (
+        names[n] for n in ("study", "final", "accuracy", "macro_recall")
+    )
     X, y, sizes = names["X"], names["y"], blood.y.value_counts()
-    assert blood.X.equals(cl.datasets.pbmc().X) and names["cleaned"].equals(blood.X)
+    assert blood.X.equals(cl.datasets.pbmc().X) and names["cleaned"].X.equals(blood.X)
     assert cell_map.values["gene"] != "CD3D"
     cell_map.set({"gene": "CD79A"})
-    assert cell_map.result.idxmax() == B_CELL
+    assert cell_map.result[B_CELL] > 2 * cell_map.result.drop(B_CELL).max()
     called_b = names["validation"].predicted[y == NAIVE_T] == B_CELL
     assert called_b.equals(X.CD79A[y == NAIVE_T] > 0)
     cell_map.set({"gene": "CD3D"})
     cd3d = cell_map.result.nlargest(5)
     assert set(cd3d.index) == set(filter(is_t_cell, sizes.index))
 
-    start, many = scores(choices), scores(choices, clusters=30)
+    start, whole = scores(choices), scores(choices, components="no PCA")
+    largest = choices.result.clusters.value_counts().max()
+    shapes = scores(choices, distance="correlation")
+    choices.reset()
+    many = scores(choices, clusters=30)
     found = 0
     for k in range(1, choices.controls["k"].max + 1):
         choices.set({"k": k})
         found += (choices.result.predicted[names["y"] == NAIVE_T] == NAIVE_T).sum()
     assert found == 0
-    choices.reset()
-    whole = scores(choices, components="no PCA")
-    largest = choices.result.clusters.value_counts().max()
-    shapes = scores(choices, distance="correlation")
     menus = [len(choices.controls[name].options) for name in ("scaling", "distance", "components")]
 
     page.claims(
@@ -58,7 +59,6 @@ def test_the_figures_in_the_prose(lesson):
         f"from {sizes.max()} cells down to {sizes.min()}",
         f"{np.mean(blood.X.to_numpy() == 0):.0%} of the values are zero",
         f"draw {blood.X.shape[1]} axes",
-        f"AUC of {roc_auc_score(y == B_CELL, X.CD79A):.3f}",
         f"from {cd3d.min():.3f} to {cd3d.max():.3f}",
         f"Accuracy falls from {start[0]:.3f} to {whole[0]:.3f}, "
         f"and the adjusted Rand index from {start[2]:.3f} to {whole[2]:.3f}",
@@ -69,12 +69,12 @@ def test_the_figures_in_the_prose(lesson):
         f"even one of the {(names['y'] == NAIVE_T).sum()} naive T cells",
         f"At K = 5, {called_b.sum()} of them are called B cells",
         f"offers {math.prod(menus) * choices.controls['k'].max:,} classifiers",
-        f"for {final.counts.trace()} of {final.total} held-out cells: accuracy "
-        f"{final.accuracy:.3f}, 95% interval {interval.low:.2f} to {interval.high:.2f}",
-        f"a baseline of {final.baseline:.3f}. Macro recall was {final.macro('recall'):.3f}",
-        f"bootstrap interval {macro.low:.2f} to {macro.high:.2f}",
-        "rest on {}, {} and {} cells".format(*sorted(final.sizes)),
-        given="50 14049 2017 1% 30 2022 23 169 181 2010 733 739 2019 15",
+        f"for {final.right} of {final.total} held-out cells. Accuracy was {final.accuracy:.3f} "
+        f"(95% {interval.method} interval {interval.low:.3f} to {interval.high:.3f})",
+        f"a baseline of {final.baseline:.3f}. Macro recall was {macro.estimate:.3f} "
+        f"(95% {macro.method} interval {macro.low:.3f} to {macro.high:.3f})",
+        "had only {}, {} and {} test cells".format(*sorted(final.sizes)),
+        given="50 14049 2017 1% 30 000",
     )
 
 
@@ -142,33 +142,31 @@ def test_another_matrix_needs_two_names_changed(run_on, samples, genes, types):
 
 
 @pytest.mark.filterwarnings("error", "default::ResourceWarning")
-def test_gaps_cost_no_sample(run_on):
+def test_missing_values_cost_no_sample(run_on):
     matrix, labels = made_up(83, 2_308, tuple("abcd"), effect=0.15)
     matrix = matrix.mask(np.random.RandomState(1).random(matrix.shape) < 0.001)
     matrix.iloc[1:, 5] = np.nan
     names = run_on(matrix, labels)
-    assert len(names["cleaned"]) == 83
+    assert len(names["cleaned"].X) == 83
     assert 0.3 < names["validation"].pooled < 1
 
 
-def test_raw_counts_are_normalised_and_an_empty_sample_dropped(run_on):
-    matrix, labels = made_up(40, 1_200, effect=0.3)
-    counts = (2**matrix).round().astype(int)
-    counts.iloc[0] = 0
-    cleaned = run_on(counts, labels)["cleaned"]
-    assert cleaned.index.equals(counts.index[1:])
-    assert np.allclose(np.expm1(cleaned).sum(axis="columns"), 10_000)
+def test_fractional_counts_of_different_depths_are_normalised(run_on):
+    matrix, labels = made_up(40, 200, effect=0.5)
+    names = run_on((2**matrix).mul(np.geomspace(0.05, 20, 40), axis="index"), labels)
+    assert "put on a log scale" in repr(names["cleaned"]) and names["validation"].pooled > 0.9
 
 
-@pytest.mark.parametrize(("patients", "cells"), [(20, 20), (5, 6)])
+@pytest.mark.parametrize(("patients", "cells"), [(20, 8), (5, 6)])
 def test_recognising_patients_earns_nothing(run_on, patients, cells):
     matrix, labels = made_up(patients * cells, 100, tuple(range(patients)))
     patient = labels.diagnosis
     labels = labels.assign(diagnosis=patient % 2, patient=patient)
     names = run_on(matrix, labels)
-    assert set(patient[names["X"].index]).isdisjoint(patient[names["locked"]])
+    assert set(patient[names["X"].index]).isdisjoint(patient[names["test"].X.index])
     assert (names["validation"].fold.groupby(patient).nunique() == 1).all()
     assert names["validation"].pooled < 0.7
+    assert names["accuracy"].groups == names["test"].groups.nunique()
     assert run_on(matrix, labels[["diagnosis"]])["validation"].pooled > 0.9
 
 
@@ -176,7 +174,7 @@ def test_the_test_set_shapes_nothing(run_on):
     matrix, labels = made_up(60, 30, tuple("abc"))
     matrix = matrix.mask(np.eye(60, 30, dtype=bool))
     first = run_on(matrix, labels)
-    matrix.loc[first["locked"]] = matrix.loc[first["locked"]].to_numpy()[:, ::-1]
+    matrix.loc[first["test"].X.index] = matrix.loc[first["test"].X.index].to_numpy()[:, ::-1]
     second = run_on(matrix, labels)
     assert second["final"].accuracy < first["final"].accuracy
     assert second["points"].equals(first["points"])

@@ -3,11 +3,8 @@ import pandas as pd
 import pytest
 from scipy import stats
 from sklearn import metrics
-from statsmodels.stats.proportion import confint_proportions_2indep
 
-from course_lib.metrics.formulas import Counts
-from course_lib.metrics.roc import roc
-from course_lib.models import evaluation, score_intervals
+from course_lib.models import evaluation
 
 
 def data(actual, predicted):
@@ -20,7 +17,7 @@ def ends(interval):
 
 @pytest.mark.filterwarnings("error", "default::ResourceWarning")
 @pytest.mark.parametrize("counts", [(30, 7, 12, 51), (0, 8, 1, 3), (5, 0, 0, 5)])
-def test_intervals_agree_with_scipy_and_statsmodels(counts):
+def test_intervals_agree_with_scipy(counts):
     tp, fn, fp, tn = counts
     pairs = data(np.repeat([1, 1, 0, 0], counts), np.repeat([1, 0, 1, 0], counts))
     scores = evaluation.binary(pairs, 1).scores
@@ -31,8 +28,6 @@ def test_intervals_agree_with_scipy_and_statsmodels(counts):
     ]:
         theirs = stats.binomtest(top, top + rest).proportion_ci(method="wilson")
         assert tuple(theirs) == ends(scores[name].interval)
-    youden = confint_proportions_2indep(tp, tp + fn, fp, fp + tn, method="newcomb")
-    assert tuple((1 + end) / 2 for end in youden) == ends(scores["balanced accuracy"].interval)
 
 
 def test_a_baseline_is_the_best_constant_answer():
@@ -53,35 +48,30 @@ def test_a_baseline_is_the_best_constant_answer():
 def test_a_perfect_score_on_few_rows_is_not_certain():
     labels = list("aaabbbccc")
     scores = [*evaluation.multiclass(data(labels, labels)).scores.values()]
-    scores += [evaluation.auc(data([0, 0, 0, 1, 1], [0.1, 0.2, 0.3, 0.8, 0.9]), 1)]
+    scores += [evaluation.ranking(data([0, 0, 0, 1, 1], [0.1, 0.2, 0.3, 0.8, 0.9]), 1)[1]]
     assert all(
-        score.value == score.interval.high == 1 and score.interval.low < 0.8 for score in scores
+        score.value == score.interval.high == 1 and score.interval.low < 0.9 for score in scores
     )
 
 
-def covered(intervals, truth):
-    return np.mean([interval.low <= truth <= interval.high for interval in intervals])
+def test_intervals_by_patient_cover_the_true_accuracy():
+    chance, patients = np.random.RandomState(0), pd.Series(np.arange(1000) // 50)
+    covered = 0
+    for _ in range(40):
+        is_right = chance.rand(1000) < chance.beta(4, 1, 20)[patients]
+        rows = data(np.ones(1000, int), is_right.astype(int))
+        interval = evaluation.binary(rows, 1, patients=patients).scores["accuracy"].interval
+        covered += interval.low <= 4 / 5 <= interval.high
+    assert covered >= 35
 
 
-@pytest.mark.parametrize(
-    ("sizes", "recalls"), [([200, 8, 4], [0.9, 0.1, 0.8]), ([2] * 10, [0.5] * 10)]
-)
-def test_macro_recall_is_covered_about_as_often_as_promised(sizes, recalls):
-    draws = np.random.RandomState(0).binomial(sizes, recalls, (200, len(sizes)))
-    tables = (
-        [Counts(tp, n - tp, 0, 0) for tp, n in zip(found, sizes, strict=True)] for found in draws
-    )
-    assert covered(map(score_intervals.of_macro_recall, tables), np.mean(recalls)) > 0.92
-
-
-def test_f1_and_the_auc_of_a_small_class_are_covered_about_as_often_as_promised():
+def test_two_models_are_compared_on_the_rows_that_both_have():
     chance = np.random.RandomState(0)
-    shares = [0.05, 0.01, 0.01, 0.93]
-    f1 = (
-        score_intervals.of_table(Counts(*each), "f1")
-        for each in chance.multinomial(100, shares, 500)
-    )
-    ill = np.repeat([1, 0], [6, 30])
-    auc = (score_intervals.of_auc(roc(ill, chance.randn(36) + 2 * ill)) for _ in range(300))
-    assert covered(f1, Counts(*shares).f1) > 0.92
-    assert covered(auc, stats.norm.cdf(2 / 2**0.5)) > 0.92
+    actual = chance.randint(2, size=200)
+    first, second = (data(actual, actual * gain + chance.rand(200)) for gain in (0.6, 0.3))
+    results = evaluation.binary(first, 1, 0.7), evaluation.binary(second[20:], 1, 0.7)
+    found = evaluation.compared(*results, ["recall", "auc"])
+    truth, scores = actual[20:], [each.predicted[20:] for each in (first, second)]
+    recalls = [metrics.recall_score(truth, each >= 0.7) for each in scores]
+    assert found["recall"].scores == pytest.approx(recalls)
+    assert found["auc"].scores == pytest.approx([metrics.roc_auc_score(truth, s) for s in scores])

@@ -10,9 +10,9 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from course_lib.models.expression_pipeline import (
     GENES_KEPT,
-    Pipeline,
+    ExpressionPipeline,
     principal_components,
-    samples_with_gaps,
+    samples_with_missing,
 )
 
 
@@ -31,7 +31,7 @@ def test_every_step_learns_inside_each_fold(scaling, scaler, components, distanc
     random = np.random.RandomState(0)
     X, y = random.lognormal(size=(60, GENES_KEPT + 300)), np.arange(60) % 3
     X[random.random(X.shape) < 0.1] = np.nan
-    ours = Pipeline(samples_with_gaps(X, y), most_components=20, most_k=3)
+    ours = ExpressionPipeline(samples_with_missing(X, y), most_components=20, most_k=3)
     steps = (
         SimpleImputer(),
         SelectKBest(lambda genes, _: genes.var(axis=0), k=GENES_KEPT),

@@ -19,11 +19,11 @@ from course_lib.models.by_hand import DISTANCES
 from course_lib.models.expression_pipeline import (
     GENES_KEPT,
     MOST_IN_TREE,
+    ExpressionPipeline,
     Outcome,
-    Pipeline,
     at_random,
     principal_components,
-    samples_with_gaps,
+    samples_with_missing,
     variable_genes,
 )
 from course_lib.models.features import Features, Samples
@@ -37,11 +37,20 @@ SCALING_NAMES = {"none": "none", "min-max": "minmax", "z-score": "zscore"}
 
 
 def cell_map(X: Features, y: Labels, genes: Iterable[Any] | None = None) -> Panel:
-    """Pick a gene and a cell type. With no `genes`, it offers the two that best mark each type.
+    """A map of the samples by their first two principal components, on which a gene stands out.
 
-    The result is the gene's mean in each type. X may have gaps.
+    Its `result` is the chosen gene's mean in each class.
+
+    Args:
+        X: A row for each sample and a column for each gene. It may have missing values.
+        y: Each sample's class.
+        genes: The genes to offer. By default, the two that best mark each class.
+
+    >>> X = pd.DataFrame({"CD3D": [3, 2, 4, 3, 3, 0, 0, 1, 0, 0], "CD79A": [0] * 5 + [2] * 5})
+    >>> cell_map(X, ["T"] * 5 + ["B"] * 5, genes=["CD3D"]).result.to_dict()
+    {'B': 0.2, 'T': 3.0}
     """
-    data, notes = _study(samples_with_gaps(X, y))
+    data, notes = _study(samples_with_missing(X, y))
     codes, labels = data.classes.codes, data.classes.labels
     listed, noun = _largest_types(data), _noun(data, y)
     table = pd.DataFrame(data.values, columns=data.columns, copy=False)
@@ -88,15 +97,25 @@ def project(
 ) -> Panel:
     """Choose the scaling, components, distance, K and clusters, and see both evaluations.
 
-    X may have gaps. `groups`, such as patients, are never split between folds. `components` is
-    where that slider starts. The result has each sample's `actual` type, held-out `predicted`
-    type and one of the `clusters`.
+    Its `result` has each sample's `actual` class, its `predicted` class from cross-validation,
+    and its place among the `clusters`.
+
+    Args:
+        X: A row for each sample and a column for each gene. It may have missing values.
+        y: Each sample's class.
+        groups: Each sample's patient. A patient's samples are never split between folds.
+        components: Where the slider of principal components starts.
+
+    >>> X = [[n % 3, n % 2 + 10 * (n < 10)] for n in range(20)]
+    >>> result = project(X, ["T"] * 10 + ["B"] * 10).result
+    >>> len(result.predicted), result.clusters.nunique()
+    (20, 2)
     """
-    whole = samples_with_gaps(X, y)
+    whole = samples_with_missing(X, y)
     data, notes = _study(whole)
     (n, genes), truth, actual = data.values.shape, data.classes, data.actual
     listed, noun = _largest_types(data), _noun(data, y)
-    pipeline = Pipeline(data, max(COMPONENTS), MOST_K, _group_codes(groups, whole, X, y))
+    pipeline = ExpressionPipeline(data, max(COMPONENTS), MOST_K, _group_codes(groups, whole, X, y))
     reductions = [c for c in COMPONENTS if c <= max(2, min(pipeline.fewest_training, genes))]
     start = max(c for c in reductions if c <= 10) if components is None else components
     one_of(start, tuple(reductions), "number of components")
@@ -112,7 +131,7 @@ def project(
         guess = pipeline.classify(*choices, values["k"])
         cluster = pipeline.cluster(*choices, values["clusters"])
         table = MulticlassConfusion(
-            truth.labels, cross_table(truth, CodedLabels(truth.labels, guess))
+            truth.labels, cross_table(truth, CodedLabels(truth.labels, guess)).tolist()
         )
         overlap = cross_table(truth, CodedLabels(list(range(cluster.max())), cluster - 1))
         pairs = pairs_from_sizes(overlap, overlap.sum(axis=1), overlap.sum(axis=0))
@@ -164,10 +183,10 @@ def _study(data: Samples) -> tuple[Samples, list[str]]:
     if n > MOST_SAMPLES:
         kept = at_random(n, MOST_SAMPLES)
         table = pd.DataFrame(data.values[kept], data.names[kept], data.columns)
-        data = samples_with_gaps(table, data.actual.iloc[kept])
+        data = samples_with_missing(table, data.actual.iloc[kept])
         notes.append(f"A random {MOST_SAMPLES:,} of the {n:,} rows are used.")
     if np.isnan(data.values).any():
-        notes.append("Each fit fills the gaps with its genes' means.")
+        notes.append("Each fit fills a missing value with its gene's mean.")
     if genes > GENES_KEPT:
         notes.append(f"Each fit keeps its {GENES_KEPT:,} most variable genes.")
     types = len(data.classes.labels)

@@ -13,7 +13,7 @@ import pandas as pd
 from scipy.special import expit
 
 from course_lib.explore.own_data.python_code import Origin, Source
-from course_lib.files.cell_values import labels, numbers
+from course_lib.files.cell_values import fractions, labels, numbers
 from course_lib.files.choices import Choices, OpenChoice, among
 from course_lib.files.column_choice import ClassList, choose_columns
 from course_lib.files.interpretation import Interpretation, interpret
@@ -22,7 +22,9 @@ from course_lib.files.probabilities import label_columns, most_probable_name, re
 from course_lib.files.table import HEAD_ROWS
 from course_lib.files.table_file import Table, parse_table
 from course_lib.metrics.calibration import Calibration
+from course_lib.metrics.roc import Roc
 from course_lib.models import evaluation
+from course_lib.models.evaluation import Evaluation
 from course_lib.refusal import Refusal
 
 MOST_GROUPS = 50  # a column with more values is not offered under "Group by"
@@ -30,6 +32,10 @@ QUESTIONS = (
     *("sheet", "actual", "predicted", "subset", "gaps", "letter_case", "matching", "task"),
     *("positive", "score_of", "scale", "patient"),
 )
+COMPARED = {
+    "binary": ("accuracy", "recall", "specificity", "precision", "auc"),
+    "multi-class": ("accuracy", "macro recall", "macro f1", "macro auc"),
+}
 USUAL_THRESHOLDS = {"probability": 0.5, "percent": 50.0, "log-odds": 0.0}
 
 
@@ -74,6 +80,28 @@ class OwnFile:
             among(reading.group_columns, given["group"], "group")
         return given
 
+    def compared(self, answers: Mapping[str, Any], result: Evaluation) -> Evaluation:
+        """`result`, with its comparison to the model in the column that "versus" names."""
+        (_, first), name = self.read(answers), answers["versus"]
+        about_first = dict.fromkeys(("score_of", "matching")) | {"scale": "other"}
+        _, second = self.read({**answers, **about_first, "predicted": name})
+        if isinstance(second, Refusal) or isinstance(first, Refusal):
+            raise Refusal(
+                f"There is a question about {name!r}. Choose it under Predicted, answer there, and "
+                "put the other model under Compare with (in code, predicted= and versus=)."
+            )
+        threshold, metrics = answers["threshold"], list(COMPARED[result.task])
+        other = second.evaluate(threshold, "")
+        if first.scale != second.scale or first.scale == "other":  # no threshold suits both
+            metrics = ["auc"]
+        shared = [each for each in metrics if each in result.scores and each in other.scores]
+        defined = [
+            each
+            for each in shared
+            if not np.isnan(result.scores[each].value + other.scores[each].value)
+        ]
+        return replace(result, comparison=evaluation.compared(result, other, defined))
+
     def table(self, sheet: str | None) -> Table:
         if sheet not in self._tables:
             encoding = self.origin.encoding
@@ -101,6 +129,7 @@ class Reading:
         self.source = Source(origin, meaning, choices.made, choices.assumed)
         self.meaning, self._table = meaning, meaning.chosen.table
         self.is_tied = meaning.scores is not None and meaning.scores.is_tied
+        self.scale = meaning.scores.scale if meaning.scores else None
         self._at = lru_cache(maxsize=16)(self._evaluate)
 
     @cached_property
@@ -108,7 +137,9 @@ class Reading:
         chosen = self.meaning.chosen
         others = self._table.side_columns(chosen.actual, chosen.predicted)
         most = min(MOST_GROUPS, len(self._table.cells) - 1)
-        return [cells.name for cells in others if cells.nunique() <= most]
+        return [
+            cells.name for cells in others if cells.nunique() <= most and not _has_fractions(cells)
+        ]
 
     @cached_property
     def other_models(self) -> list[str]:
@@ -121,25 +152,32 @@ class Reading:
                 each.name for each in label_columns(self._table, chosen.actual, chosen.predicted)
             ]
         others = self._table.side_columns(chosen.actual, chosen.predicted)
-        return [each.name for each in others if np.isfinite(numbers(each.head(HEAD_ROWS))).any()]
+        own = [each.values() for each in chosen.class_columns.values()]
+        same_model = {name for names in own if chosen.predicted in names for name in names}
+        has_fractions = _has_fractions(self._table.column(chosen.predicted))
+        return [
+            cells.name
+            for cells in others
+            if cells.name not in same_model and np.isfinite(numbers(cells.head(HEAD_ROWS))).any()
+            if _has_fractions(cells) or not has_fractions
+        ]
 
     @cached_property
     def usual_threshold(self) -> float:
         """Where the user says that the scores have no usual threshold, it starts at the median."""
-        scale = self.meaning.scores.scale if self.meaning.scores else "probability"
-        if scale in USUAL_THRESHOLDS:
-            return USUAL_THRESHOLDS[scale]
+        if self.scale != "other":
+            return USUAL_THRESHOLDS[self.scale or "probability"]
         scores = self.meaning.data.predicted
         middle = scores.median()
         if middle == scores.min() < scores.max():  # which would call everyone positive
             middle = scores[scores > middle].min()
         return float(f"{middle:.3g}")
 
-    def evaluate(self, threshold: float, group: str) -> evaluation.Evaluation:
+    def evaluate(self, threshold: float, group: str) -> Evaluation:
         result = self._at(threshold if self.meaning.scores else None)
         return replace(result, groups=self._groups(group)) if group else result
 
-    def _evaluate(self, threshold: float | None) -> evaluation.Evaluation:
+    def _evaluate(self, threshold: float | None) -> Evaluation:
         meaning, data, patients = self.meaning, self.meaning.data, self.meaning.patients
         if meaning.task == "clustering":
             return evaluation.clustering(data, patients)
@@ -149,8 +187,9 @@ class Reading:
             return evaluation.multiclass(data, found, patients)
         result = evaluation.binary(data, meaning.positive, threshold, patients)
         if threshold is not None:
-            result.scores["auc"] = self._auc
-            result = replace(result, calibration=self._calibration)
+            curve, result.scores["auc"] = self._ranking
+            curves = {meaning.positive: curve}
+            result = replace(result, curves=curves, calibration=self._calibration)
         return result
 
     @cached_property
@@ -163,12 +202,16 @@ class Reading:
         return evaluation.calibrated(data.assign(predicted=by_scale[scores.scale]), scores.positive)
 
     @cached_property
-    def _auc(self) -> evaluation.Estimate:
-        return evaluation.auc(self.meaning.data, self.meaning.positive, self.meaning.patients)
+    def _ranking(self) -> tuple[Roc, evaluation.Estimate]:
+        return evaluation.ranking(self.meaning.data, self.meaning.positive, self.meaning.patients)
 
     def _groups(self, name: str) -> pd.Series:
         cells = self._table.cells.loc[self.meaning.data.index, name]
         return labels([cells.mask(cells == "", "(empty)")], [])[0]
+
+
+def _has_fractions(cells: pd.Series) -> bool:
+    return bool(fractions(cells.head(10 * HEAD_ROWS).unique()))
 
 
 def keep_upload(name: str, content: bytes) -> str:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
 from numbers import Real
 from os import PathLike, fspath
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import Any, Literal
 import ipywidgets as widgets
 
 from course_lib.datasets.real import SAMPLE_PREDICTIONS
-from course_lib.explore.kit.controls import Upload, shown_value
+from course_lib.explore.kit.controls import Button, Upload, shown_value
 from course_lib.explore.kit.panel import Panel, Scene, Values
 from course_lib.explore.kit.templating import short
 from course_lib.explore.own_data import view as views
@@ -53,7 +54,7 @@ WORDING: dict[str, dict[Any, str]] = {
     "group": {"": "(nothing)"},
 }
 # A move of one of these shows the page on which its effect is seen.
-PAGE_AFTER = {"file": "Scores", "group": "Groups"}
+PAGE_AFTER = {"file": "Scores", "group": "Groups", "versus": "Compare"}
 
 
 def own_predictions(
@@ -153,8 +154,7 @@ class OwnPredictions(Panel):
         self, file: str, answers: Answers, encoding: str | None, listed: ClassList
     ) -> None:
         self.controls = _controls()
-        self.save = widgets.Button(description="Save report")
-        self.save.on_click(self._save)
+        self.save = Button("Save report", self._save)
         self._uploads: dict[str, Origin] = {}
         self._first_file, self._encoding, self._listed = file, encoding, listed
         named = [answers["actual"], answers["predicted"], *listed]
@@ -162,18 +162,20 @@ class OwnPredictions(Panel):
         self._file: OwnFile | Refusal = self._open(file)
         page = {"page": "Compare"} if answers["versus"] else {}
         self._offer({"file": file, **page, **self._file.checked(answers)})
-        questions = ["subset", "gaps", "letter_case", "matching", "score_of", "scale"]
         super().__init__(
             "Evaluate a file",
             self.controls,
             self._evaluate,
             rows=[
-                [Upload("Upload", self._receive), "file", "sheet", self.save, "names"],
-                ["actual", "predicted", "task"],
-                [*questions, "positive", "threshold", "patient", "versus", "group"],
+                [Upload("Upload", self._receive), "file", "sheet", "subset", "gaps"],
+                ["actual", "predicted", "letter_case", "matching", "score_of", "scale"],
+                ["task", "positive", "threshold", "patient"],
+                ["versus", "group", self.save, "names"],
                 ["page"],
             ],
             presets=EXAMPLES if file == SAMPLE else None,
+            steps={"threshold": [hundredths / 100 for hundredths in range(101)]},
+            most_recorded=1200,
         )
 
     def set(self, values: Values, cause: str = "") -> None:
@@ -223,7 +225,7 @@ class OwnPredictions(Panel):
         reading = outcome if isinstance(outcome, Reading) else None
         asked = outcome.name if isinstance(outcome, OpenChoice) else ""
         if reading:
-            free = {"group": reading.group_columns, "versus": []}
+            free = {"group": reading.group_columns, "versus": reading.other_models}
             kept = {
                 name: answers.get(name) if answers.get(name) in each else ""
                 for name, each in free.items()
@@ -281,6 +283,9 @@ class OwnPredictions(Panel):
             reading.evaluate(values["threshold"], values["group"]),
             reading.source,
         )
+        if values["versus"] and isinstance(self._file, OwnFile):
+            result = self._file.compared(values, result)
+            self._source = replace(self._source, versus=values["versus"])
         figures = {views.title(name): score.value for name, score in result.scores.items()}
         about = str([values[name] for name in ("file", "sheet", "actual", "task")])
         html = views.page(values["page"], result, self._source)
@@ -291,7 +296,7 @@ class OwnPredictions(Panel):
         self._uploads[label] = Origin(name, keep_upload(name, content), uploaded=True)
         self.set({"file": label}, f"Uploaded {short(name, 60)}")
 
-    def _save(self, _button: Any) -> None:
+    def _save(self) -> None:
         if self.result is None:
             return
         try:

@@ -42,6 +42,7 @@ class Source:
     meaning: Interpretation
     choices: Mapping[str, Any]
     assumed: list[str]
+    versus: str = ""  # the column of a second model
 
     @property
     def sample_names(self) -> pd.Series | None:
@@ -72,7 +73,7 @@ def code(result: Evaluation, source: Source, titles: Mapping[str, str]) -> str:
     if result.task == "multi-class":
         lines += ["macro = {'average': 'macro', 'zero_division': float('nan')}  # leave out 0/0"]
     if "macro auc" in result.scores:
-        lines += ["aucs = [metrics.roc_auc_score(actual == c, data[c]) for c in actual.unique()]"]
+        lines += ["aucs = [metrics.roc_auc_score(actual == c, table[c]) for c in actual.unique()]"]
     lines += [""]
     for name, score in result.scores.items():
         value = "sum(aucs) / len(aucs)" if name == "macro auc" else f"metrics.{CALLS[name]}"
@@ -90,17 +91,24 @@ def _scores(meaning: Interpretation) -> str:
     return f"({TOTALS.get(scores.scale, 0)} - data.predicted.astype(float)).round(15)"
 
 
+def _call(origin: Origin, arguments: Mapping[str, Any]) -> str:
+    path = "cl.datasets.SAMPLE_PREDICTIONS" if origin.path is None else repr(origin.path)
+    given = ", ".join(f"{name}={value!r}" for name, value in arguments.items() if value is not None)
+    return f"cl.read_predictions({path}, {given})"
+
+
 def _reading(source: Source) -> list[str]:
     origin, choices, meaning = source.origin, source.choices, source.meaning
     arguments = {name: choices.get(name) for name in READER_ARGUMENTS}
     arguments["encoding"] = origin.encoding
-    if columns := meaning.class_columns or meaning.chosen.class_columns.get(choices["predicted"]):
+    if columns := meaning.chosen.class_columns.get(choices["predicted"]):
         arguments["predicted"] = list(columns.values())
     if "subset" in choices:
         arguments["subset"] = dict(choices["subset"])
-    path = "cl.datasets.SAMPLE_PREDICTIONS" if origin.path is None else repr(origin.path)
-    given = ", ".join(f"{name}={value!r}" for name, value in arguments.items() if value is not None)
-    lines = [f"data = cl.read_predictions({path}, {given})"]
+    lines = [f"data = {_call(origin, arguments)}"]
+    if meaning.class_columns:
+        listed = {"predicted": list(meaning.class_columns.values())}
+        lines += [f"table = {'data' if columns else _call(origin, arguments | listed)}"]
     if origin.uploaded:
         lines.insert(0, "# This copy of your upload lasts until the kernel stops.")
     if matching := dict(choices.get("matching", ())):

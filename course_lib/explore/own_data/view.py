@@ -20,10 +20,11 @@ from course_lib.explore.two_by_two import view as binary
 from course_lib.metrics.calibration import Calibration
 from course_lib.metrics.formulas import FORMULAS
 from course_lib.metrics.labels import natural_order
+from course_lib.metrics.roc import Roc
+from course_lib.models.bootstrap import table_interval
 from course_lib.models.evaluation import Evaluation
-from course_lib.models.score_intervals import of_table
 
-PAGES = ("Scores", "Matrix", "Calibration", "Groups", "Mistakes", "Code")
+PAGES = ("Scores", "Matrix", "ROC", "Calibration", "Compare", "Groups", "Mistakes", "Code")
 MISTAKES_ON_PAGE, MISTAKES_IN_REPORT = 10, 5_000
 MOST_ROOMY_GROUPS = 4
 OTHER_TITLES = {
@@ -42,7 +43,7 @@ def title(score: str) -> str:
 
 def page(name: str, result: Evaluation, source: Source) -> Markup:
     content = _section(name, result, source, in_full=False, with_names=True)
-    content = content or Markup.escape(_why_empty(name, result))
+    content = content or Markup("<p>{}</p>").format(_why_empty(name, result))
     return macros("explore/own_data/view.html").page(name, content, result, source)
 
 
@@ -83,6 +84,13 @@ def _section(
         return _matrix(result)
     if name == "Calibration":
         return _calibration(result.calibration, in_full) if result.calibration else None
+    if name == "ROC":
+        return _roc(result) if result.curves else None
+    if name == "Compare":
+        titled = {title(metric): each for metric, each in (result.comparison or {}).items()}
+        return (
+            parts.comparison(titled, source.choices["predicted"], source.versus) if titled else None
+        )
     if name == "Groups":
         return _groups(result)
     if name == "Mistakes":
@@ -95,8 +103,12 @@ def _section(
 def _why_empty(name: str, result: Evaluation) -> str:
     if name == "Calibration":
         return "Calibration needs probabilities. Under Predicted, choose a column of them."
+    if name == "ROC":
+        return "A ROC curve needs scores. Under Predicted, choose a column of them."
     if result.task == "clustering":
-        return "A clustering is judged by pairs of rows, so it is not split into groups."
+        return "This page is for a classifier. It does not apply to a clustering."
+    if name == "Compare":
+        return "If the file has a second model's predictions, choose them under Compare with."
     return "Under Group by, choose a column such as the hospital or the sex, if the file has one."
 
 
@@ -109,8 +121,26 @@ def _scores(result: Evaluation) -> Markup:
         return parts.cluster_scores(labelled, table)
     recalls = table.weighted("recall").terms
     lowest = {label: table.one_vs_rest(label) for label in sorted(recalls, key=recalls.get)[:4]}
-    weakest = {label: (counts, of_table(counts, "recall")) for label, counts in lowest.items()}
+    is_independent = result.patients is None  # as an interval from counts alone requires
+    weakest = {
+        label: (counts, table_interval(counts, "recall") if is_independent else None)
+        for label, counts in lowest.items()
+    }
     return parts.class_scores(labelled, table, weakest)
+
+
+def _roc(result: Evaluation) -> Markup:
+    is_binary = result.task == "binary"
+    chart = _roc_chart(tuple((result.curves or {}).items()))
+    picture = chart.html(result.table if is_binary else None)
+    return macros("explore/own_data/view.html").roc(picture, result.threshold)
+
+
+@lru_cache(maxsize=4)
+def _roc_chart(curves: tuple[tuple[Any, Roc], ...]) -> Any:
+    from course_lib.explore.own_data.charts import RocChart  # matplotlib loads slowly
+
+    return RocChart(dict(curves))
 
 
 @lru_cache(maxsize=4)  # its picture is slow, and is the same at every threshold
@@ -127,7 +157,7 @@ def _groups(result: Evaluation) -> Markup | None:
     """Many groups get one line each, so that they can be seen together."""
     if (table := result.by_group) is None:
         return None
-    if result.task == "binary" and len(table) <= MOST_ROOMY_GROUPS:
+    if result.task == "binary" and len(table) <= MOST_ROOMY_GROUPS and result.patients is None:
         return groups.worked(table)
     scores = ["recall", "specificity"] if result.task == "binary" else ["accuracy"]
     return macros("explore/own_data/view.html").group_lines(table, scores)
