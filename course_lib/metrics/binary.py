@@ -7,7 +7,6 @@ from numbers import Real
 from typing import Any
 
 from course_lib.metrics.formulas import Counts
-from course_lib.metrics.formulas import ratio as ratio
 from course_lib.metrics.labels import Labels, count_together, kind, listing, spelling
 from course_lib.refusal import Refusal
 

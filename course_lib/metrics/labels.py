@@ -126,7 +126,7 @@ def display_order(labels: Iterable[Any], *columns: Any) -> list[Any]:
     ['c1', 'c2', 'c10']
     """
     types = (getattr(each, "dtype", each) for each in columns)
-    declared = next((each.categories for each in types if getattr(each, "ordered", False)), [])
+    declared: Any = next((each.categories for each in types if getattr(each, "ordered", False)), [])
     rank = {label: place for place, label in enumerate(declared)}
     return sorted(labels, key=lambda label: (rank.get(label, len(rank)), natural_order(label)))
 
@@ -190,11 +190,3 @@ def _refuse_two_spellings(labels: list[Any]) -> None:
                 f"{other!r} ({kind(other)}) and {label!r} ({kind(label)}) look like two spellings "
                 "of one label. Spell it one way or, if they are two classes, rename one."
             )
-
-
-def __getattr__(name: str) -> Any:  # until every importer has moved to columns.py
-    if name.startswith("__"):
-        raise AttributeError(name)
-    from course_lib.metrics import columns
-
-    return getattr(columns, "CodedLabels" if name == "Coded" else name)

@@ -354,11 +354,3 @@ def baseline_accuracy(class_sizes: Iterable[int]) -> float:
 
 def _sum_of_products(first: list[int], second: list[int]) -> int:
     return sum(one * other for one, other in zip(first, second, strict=True))
-
-
-def __getattr__(name: str) -> Any:  # until every importer has moved to columns.py
-    if name != "cross_table":
-        raise AttributeError(name)
-    from course_lib.metrics.columns import cross_table
-
-    return cross_table

@@ -18,6 +18,8 @@ Beyond the lecture:
     k_curves          overfitting and the winner's curse, for KNN
     transfer          training in some hospitals and testing in others
     validation        the ranking and the calibration of one set of probabilities
+    evaluation        all the scores of a user's own predictions, for lesson 10
+    expression_*      the steps from a gene expression matrix to a result, for lesson 9
 
 Checks of the input, and the parts that make large data quick:
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from course_lib.models.by_hand import DISTANCES as DISTANCES
 from course_lib.models.by_hand import FLAT_SAMPLE
 from course_lib.refusal import Refusal
 

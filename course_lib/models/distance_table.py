@@ -62,7 +62,7 @@ def _refuse_impossible_distances(rows: list[list[Any]]) -> None:
         for j, cell in enumerate(row):
             if not (isinstance(cell, float | Real) and 0 <= float(cell) < math.inf):
                 fault = "a distance is a number, 0 or more"
-            elif i == j and cell > 1e-6:
+            elif i == j and float(cell) > 1e-6:
                 fault = "a sample's distance to itself is 0"
             elif j < i and not math.isclose(cell, rows[j][i], rel_tol=1e-6, abs_tol=1e-9):
                 fault = f"row {j + 1}, column {i + 1} is the same distance, and holds {rows[j][i]}"

@@ -10,7 +10,6 @@ from pandas.api.types import is_complex, is_number
 
 from course_lib.metrics.columns import CodedLabels, column, encode, line_up, sample_names
 from course_lib.metrics.labels import Labels, listing
-from course_lib.models.settings import one_of, share, whole_number  # noqa: F401
 from course_lib.refusal import Refusal
 
 Features = Any  # a DataFrame, an array or a list of rows; a flat list is one feature
@@ -20,6 +19,8 @@ MAX_SPARSE_VALUES = 100_000_000  # in a sparse X, zeros included, as our models 
 
 @dataclass(frozen=True, eq=False)
 class Samples:
+    """Checked features, with each sample's class and name."""
+
     values: np.ndarray  # a row a sample, a column a feature
     classes: CodedLabels
     names: pd.Index
@@ -49,6 +50,7 @@ class Samples:
 
 
 def samples(X: Features, y: Labels) -> Samples:
+    """The checked features and classes, with their rows in the same order."""
     values = numeric_table(X)
     columns = X.columns if isinstance(X, pd.DataFrame) else None
     return Samples(values, *labels_of(X, len(values), y), columns)
@@ -62,7 +64,7 @@ def labels_of(X: Features, rows: int, y: Labels) -> tuple[CodedLabels, pd.Index]
 
 
 def any_table(X: Features) -> Any:
-    """X for another library's model, which may take gaps or text. A mask can pick its rows."""
+    """X for another library's model, which may take missing values or text."""
     if hasattr(X, "tocsr"):
         return X.tocsr()
     if isinstance(X, pd.DataFrame):

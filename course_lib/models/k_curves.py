@@ -34,11 +34,11 @@ def small_study(data: Samples, rows: np.ndarray, ks: Sequence[int], folds: int) 
     `fresh` are its two accuracies. `nested` repeats the choice inside each of `folds` rounds.
     """
     codes = data.classes.codes
-    gaps = distances(data.values, data.values[rows], "euclidean")
-    gaps[rows, np.arange(len(rows))] = np.inf  # nobody is their own neighbour
+    apart = distances(data.values, data.values[rows], "euclidean")
+    apart[rows, np.arange(len(rows))] = np.inf  # nobody is their own neighbour
 
     def is_right(asked: np.ndarray, trains: np.ndarray) -> np.ndarray:
-        order = gaps[asked][:, trains].argsort(axis=1, kind="stable")
+        order = apart[asked][:, trains].argsort(axis=1, kind="stable")
         return votes_by_k(codes[rows[trains]][order], ks) == codes[asked, None]
 
     everyone = np.ones(len(rows), dtype=bool)

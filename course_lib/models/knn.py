@@ -13,8 +13,6 @@ import numpy as np
 from course_lib.metrics.labels import Labels
 from course_lib.models.by_hand import DISTANCES, SCALINGS
 from course_lib.models.classifier import Classifier
-from course_lib.models.distance import distances as distances
-from course_lib.models.distance import nearest as nearest
 from course_lib.models.features import Features, samples
 from course_lib.models.neighbour_search import find_neighbours
 from course_lib.models.scaling import fit_scale

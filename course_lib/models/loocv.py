@@ -220,13 +220,14 @@ def choose_k(
         from course_lib.models.features import samples
 
         data = samples(range(len(found.actual)), found.actual) if found else samples(X, y)
-        tried = _checked_ks(ks, *data.values.shape)
+        n, features = data.values.shape
+        tried = _checked_ks(ks, n, features)
         judge = fast_loocv.Judge(data.classes, metric, positive)
         if not found:
-            _refuse_slow_work(*data.values.shape, distance, scaling)
-            few = max(data.values.shape) <= MOST_BY_HAND
+            _refuse_slow_work(n, features, distance, scaling)
+            few = max(n, features) <= MOST_BY_HAND
             # One neighbour more than K shows a tie for the last place.
-            depth = len(data.values) - 1 if few else min(tried[-1] + 1, len(data.values) - 1)
+            depth = n - 1 if few else min(tried[-1] + 1, n - 1)
             nearest = neighbour_search.find_neighbours_left_out(
                 data.values, depth, distance, scaling
             )
@@ -325,6 +326,3 @@ def _checked_ks(ks: Any, n: int, features: int) -> list[int]:
     if not tried:
         raise Refusal("ks is empty. Give the values to try, such as ks=[1, 3, 5].")
     return sorted(tried)
-
-
-ties = by_hand.ties  # until every importer has moved to by_hand.py

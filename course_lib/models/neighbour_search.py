@@ -19,7 +19,7 @@ class Neighbours(NamedTuple):
     """A row a sample, nearest first."""
 
     places: np.ndarray
-    gaps: np.ndarray
+    distances: np.ndarray
 
 
 Found = Iterator[tuple[Any, Neighbours]]  # some rows of the new samples, and their neighbours
@@ -49,15 +49,15 @@ class _Search:
 
     def run(self) -> Neighbours:
         n = len(self.new)
-        places, gaps = np.empty((n, self.k), dtype=np.int32), np.empty((n, self.k))
+        places, apart = np.empty((n, self.k), dtype=np.int32), np.empty((n, self.k))
         quick = {"euclidean": self._by_shortlist, "correlation": self._by_correlation}
         search = quick.get(self.distance, self._by_every_distance)
         # The slower way takes smaller blocks, so that its progress bar keeps moving.
         size = max(1, BLOCK_VALUES // len(self.known) // (1 if self.distance in quick else 10))
         for start in progress(range(0, n, size), "Finding neighbours"):
             for rows, found in search(np.arange(start, min(start + size, n))):
-                places[rows], gaps[rows] = found
-        return Neighbours(places, gaps)
+                places[rows], apart[rows] = found
+        return Neighbours(places, apart)
 
     def _by_every_distance(self, block: np.ndarray) -> Found:
         if self.scales is not None:
@@ -65,11 +65,11 @@ class _Search:
                 yield row, self._among(row, np.delete(np.arange(len(self.known)), row))
             return
         table = distances(self.new[block], self.known, self.distance)
-        for row, gaps in zip(block, table, strict=True):
+        for row, apart in zip(block, table, strict=True):
             if self.leave_out:
-                gaps[row] = np.inf
-            closest = nearest(gaps, self.k)
-            yield row, Neighbours(closest, gaps[closest])
+                apart[row] = np.inf
+            closest = nearest(apart, self.k)
+            yield row, Neighbours(closest, apart[closest])
 
     def _by_shortlist(self, block: np.ndarray) -> Found:
         possible = self._shortlists(block)
@@ -123,9 +123,9 @@ class _Search:
 
     def _among(self, row: int, others: np.ndarray) -> Neighbours:
         scaled = self._scaler(row)
-        [gaps] = distances(scaled(self.new[[row]]), scaled(self.known[others]), self.distance)
-        closest = nearest(gaps, self.k)
-        return Neighbours(others[closest], gaps[closest])
+        [apart] = distances(scaled(self.new[[row]]), scaled(self.known[others]), self.distance)
+        closest = nearest(apart, self.k)
+        return Neighbours(others[closest], apart[closest])
 
     def _nearest_of(self, rows: np.ndarray, chosen: np.ndarray) -> Neighbours:
         """The K nearest of each row's chosen samples, by their exact Euclidean distance."""
@@ -135,9 +135,9 @@ class _Search:
             differences = scaled(self.known.take(others, axis=0))
             differences -= samples
             squares[:, place] = np.einsum("ij,ij->i", differences, differences)
-        gaps = to_nine_digits(np.sqrt(squares))
-        order = gaps.argsort(axis=1, kind="stable")[:, : self.k]
-        return Neighbours(*(np.take_along_axis(each, order, axis=1) for each in (chosen, gaps)))
+        apart = to_nine_digits(np.sqrt(squares))
+        order = apart.argsort(axis=1, kind="stable")[:, : self.k]
+        return Neighbours(*(np.take_along_axis(each, order, axis=1) for each in (chosen, apart)))
 
     def _scaler(self, rows: Any) -> Callable[[np.ndarray], np.ndarray]:
         if self.scales is None:

@@ -4,8 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from course_lib.models.by_hand import SCALINGS as SCALINGS
-
 
 class Scale(NamedTuple):
     offset: np.ndarray

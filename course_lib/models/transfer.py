@@ -22,7 +22,7 @@ BINS = 5  # one site seldom has enough samples for ten
 
 
 class Study:
-    """A model, and samples from several sites. X may have gaps, if the model can fill them."""
+    """A model, and samples from several sites. X may lack values, if the model fills them."""
 
     def __init__(self, model: Any, X: Features, y: Labels, groups: Labels, positive: Any) -> None:
         if isinstance(model, type) or not (

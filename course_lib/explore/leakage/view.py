@@ -6,7 +6,7 @@ import numpy as np
 from markupsafe import Markup
 
 from course_lib.explore.kit.templating import macros
-from course_lib.metrics.labels import Coded
+from course_lib.metrics.columns import CodedLabels
 from course_lib.metrics.multiclass import baseline_accuracy
 from course_lib.models.cross_validation import CrossValidation
 from course_lib.models.selection import Selection
@@ -15,7 +15,7 @@ MOST_PATIENTS, MOST_EACH = 30, 6  # that the diagram draws
 
 
 def gene_selection(
-    classes: Coded,
+    classes: CodedLabels,
     rounds: Sequence[Selection],
     fold: np.ndarray,
     chosen: int,
