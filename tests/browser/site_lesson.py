@@ -34,6 +34,12 @@ PARTIAL = {
     "file": "few(cl.explore.own_predictions(actual='actual', predicted='predicted'), 30)",
 }
 PANELS = WHOLE | COMPUTED | PARTIAL
+PRACTICE = [
+    'cl.your_turn("f1")',
+    "def pooled_folds(correct, sizes): ...\ncl.check_function(pooled_folds)",
+    "cl.practice_paper()",
+    'cl.practice("rand")',
+]
 QUESTION = """# 1 · Mine
 
 ## A question
@@ -77,4 +83,4 @@ def export(folder, cells, *options):
 def cells():
     first, *others = map(new_code_cell, PANELS.values())
     question = [new_markdown_cell(QUESTION), first, new_markdown_cell(ANSWER)]
-    return [new_code_cell(SETUP), *question, *others]
+    return [new_code_cell(SETUP), *question, *others, *map(new_code_cell, PRACTICE)]

@@ -11,6 +11,7 @@ from urllib.parse import urlencode
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
+from course_lib.homework.practice.topics import EXERCISES
 from course_lib.tools.notebook_files import NOTEBOOKS
 from course_lib.tools.site.python_files import PYODIDE_CDN, PYODIDE_FILES
 from tests.browser.driver import chromium, middle, pull
@@ -137,6 +138,52 @@ def test_a_recorded_panel_says_what_it_does_not_have(lesson):
     assert panel.get_by_label("d, typed").input_value() == "7"
 
     assert named_panel(lesson, "file").get_by_role("button", name="Upload").is_disabled()
+
+
+def practice_box(page, number):
+    box = page.locator(".practice").nth(number)
+    box.scroll_into_view_if_needed()
+    return box
+
+
+def test_practice_is_marked_as_cpython_marks_it_and_the_results_are_kept(lesson):
+    turn, problem = practice_box(lesson, 0), EXERCISES["f1"].problem("1")
+    boxes = turn.locator("input").all()
+    enter(boxes[0], "0.001")
+    turn.get_by_text("This is taught in").wait_for()
+    for box, part in zip(boxes, problem.parts, strict=True):
+        box.fill(f"{float(part.right):.3f}")
+    turn.get_by_role("button", name="Check").tap()
+    turn.locator(".clp-status[data-state=right]").wait_for()
+
+    paper = practice_box(lesson, 2)
+    paper.get_by_role("button", name="Start").tap()
+    paper.get_by_role("button", name="Hand it in").tap()
+    paper.get_by_text("Your score by topic").wait_for()
+
+    endless = practice_box(lesson, 3)
+    endless.get_by_role("button", name="Another one").wait_for()
+    endless.get_by_text("Your results").tap()
+    endless.get_by_text("The Rand index").last.wait_for()
+    endless.get_by_role("button", name="Forget my results").tap()
+    assert lesson.evaluate("localStorage.length") == 0
+
+
+def test_an_endless_loop_is_stopped_and_the_page_goes_on(lesson):
+    box, downloaded = practice_box(lesson, 1), len(lesson.asked_of_cdn)
+
+    def check(body, remark):
+        box.locator("textarea").fill(f"def pooled_folds(correct, sizes):\n    {body}")
+        box.get_by_role("button", name="Check").tap()
+        box.locator(".clp-status").get_by_text(remark).wait_for()
+
+    # This loop runs inside one call, where only the end of the worker can stop it.
+    check("return sum(iter(int, 1))", "Your code was stopped")
+    check("return sum(correct) / sum(sizes)", "Right on all")
+    panel, python = named_panel(lesson, "counts"), twin("counts")
+    enter(panel.get_by_label("TP, typed"), "77")
+    python.set({"tp": 77})
+    assert is_showing(panel, python) and len(lesson.asked_of_cdn) == downloaded
 
 
 def test_without_python_recorded_positions_play_and_a_sentence_says_why_others_do_not(lesson, site):

@@ -8,13 +8,22 @@ from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 
 from course_lib.explore.kit import stage
+from course_lib.homework.practice import page as practice
+from course_lib.homework.practice.topics import TOPICS
 from course_lib.tools.site import python_files
 from course_lib.tools.site.pages import Addresses
 from course_lib.tools.site.site_folder import PYTHON, Attachments
 
 # These share one scope with the stage's scripts, and run in this order.
 _PANEL_SCRIPTS = ("unpacking.js", "worker.js", "python.js", "recorded.js", "player.js")
-_PAGE_SCRIPTS = ("results.js", "reading.js", "predict.js", "work_it_out.js", "search.js")
+_PAGE_SCRIPTS = (
+    "results.js",
+    "reading.js",
+    "predict.js",
+    "work_it_out.js",
+    "search.js",
+    "practising.js",
+)
 
 
 @dataclass(frozen=True)
@@ -39,14 +48,18 @@ def live_assets(
         "cdn": None if copied else python_files.PYODIDE_CDN,
         "sizes": python_files.PYODIDE_FILES,
         "addresses": dict(addresses),
-        "topics": {},
+        "topics": {
+            addresses[lesson]: name
+            for name, topic in TOPICS.items()
+            if (lesson := topic.section.href.partition("#")[0]) in addresses
+        },
     }
     opening = f"const SITE = {htmlsafe_json_dumps(settings)};\n"
     return Assets(
         panel_style=Markup(stage.STYLESHEET),
         panel_script=Markup("\n".join([opening, stage.SCRIPT, *map(_read, _PANEL_SCRIPTS)])),
-        page_style=Markup(_read("live.css")),
-        page_script=Markup("\n".join(map(_read, _PAGE_SCRIPTS))),
+        page_style=Markup(practice.STYLESHEET + _read("live.css")),
+        page_script=Markup("\n".join([practice.SCRIPT, *map(_read, _PAGE_SCRIPTS)])),
         early_script=Markup(_read("theme.js")),
     )
 

@@ -1,6 +1,7 @@
 """One cell of a notebook as HTML: its prose, its code and its outputs."""
 
 import ast
+import json
 from pathlib import Path
 from typing import Any, Literal
 
@@ -15,6 +16,7 @@ from pygments.lexers import PythonLexer
 
 from course_lib.explore.kit.panel import is_panel
 from course_lib.explore.kit.templating import macros
+from course_lib.homework.practice.notebook import METADATA_KEY as PRACTICE
 from course_lib.refusal import Refusal
 from course_lib.tools.site.recording.kernels import RECORDING
 from course_lib.tools.site.typesetting import displayed_formula, inline_formula
@@ -42,7 +44,10 @@ def cell_html(cell: NotebookNode, folder: Path, code: CodeStyle = "folded") -> M
     if cell.execution_count is None:
         raise Refusal("it has not been run. Run course build on it first")
     outputs = [_output(output, folder) for output in cell.outputs]
-    return Markup("\n".join(outputs if code == "left out" else [_code(cell, code), *outputs]))
+    is_practice = any(PRACTICE in output.get("metadata", {}) for output in cell.outputs)
+    if code == "left out" or is_practice:
+        return Markup("\n".join(outputs))
+    return Markup("\n".join([_code(cell, code), *outputs]))
 
 
 class _Renderer(IPythonRenderer):
@@ -106,6 +111,8 @@ def _output(output: NotebookNode, folder: Path) -> str:
     text = strip_ansi(output.get("text") or data.get("text/plain", ""))
     if is_panel(output):
         return _parts().panel(_still(data["text/html"]), data.get(RECORDING))
+    if spec := output.get("metadata", {}).get(PRACTICE):
+        return _parts().practice(Markup(data["text/html"]), json.dumps(spec))
     for kind in ("text/html", "image/svg+xml"):
         if kind in data:
             return f'<div class="output scrolls">{data[kind]}</div>'

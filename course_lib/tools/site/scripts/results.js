@@ -1,9 +1,8 @@
 // What the reader has answered. It stays in this browser, and is sent nowhere.
 
 /**
- * @typedef {object} Results  The practice script adds entries of its own.
- * @property {Record<string, number[]>} [topics]  The latest tries: 1 if right the first time.
- * @property {Record<string, string>} [predictions]  The letter first chosen, by question.
+ * @typedef {PracticeSaved & {predictions?: Record<string, string>}} Results
+ *   `predictions` holds the letter that was first chosen, by question.
  */
 
 const savedResults = {
@@ -38,7 +37,9 @@ const savedResults = {
     const results = this.load();
     if (results.predictions?.[question]) return;
     const topic = SITE.topics[decodeURIComponent(location.pathname).split("/").at(-1) ?? ""];
-    const tries = [...(results.topics?.[topic] ?? []), Number(right)].slice(-10);
+    const tries = [...(results.topics?.[topic] ?? []), Number(right)].slice(
+      -PRACTICE_OUTCOMES_KEPT,
+    );
     this.save({
       ...results,
       topics: { ...results.topics, ...(topic && { [topic]: tries }) },
