@@ -48,8 +48,9 @@ def test_there_is_an_index_and_a_page_a_lesson_and_no_solution(site):
 
 
 def test_pages_need_nothing_from_outside(site):
-    for page in site.values():
-        assert not page.select("script, iframe, link[rel=stylesheet]")
+    for name, page in site.items():
+        assert not page.select("script[src], iframe, link[rel=stylesheet]")
+        assert bool(page.script) == (name == "lecture.html")
         assert all(image["src"].startswith("data:") and image["alt"] for image in page("img"))
         assert "Run All Cells" not in page.text
 
