@@ -88,7 +88,7 @@ class Counts(NamedTuple):
 
     def score(self, metric: str) -> Any:
         """Any score that `cl.Confusion` has, by its name."""
-        return getattr(formulas.Counts(*map(Fraction, self)), metric)
+        return getattr(formulas.FourCounts(*map(Fraction, self)), metric)
 
     @property
     def accuracy(self) -> Any:

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from numbers import Real
 from typing import Any
 
-from course_lib.metrics.formulas import Counts
+from course_lib.metrics.formulas import FourCounts
 from course_lib.metrics.labels import Labels, count_together, kind, listing, spelling
 from course_lib.refusal import Refusal
 
@@ -16,7 +16,7 @@ METRICS = ("accuracy", "precision", "recall", "f1", "specificity", "balanced_acc
 
 
 @dataclass(frozen=True)
-class Confusion(Counts):
+class Confusion(FourCounts):
     """A 2×2 confusion matrix, with its scores: `accuracy`, `precision`, `recall`, `f1` and more.
 
     tp: true positives, which are positive and were predicted positive.

@@ -52,13 +52,13 @@ def ratio(top: Any, bottom: Any) -> Any:
 
 
 @dataclass(frozen=True)
-class Counts:
+class FourCounts:
     """The four counts of a 2×2 table, and the scores that are made of them.
 
     The counts are not checked here, as they are in `Confusion`. With Fractions the scores are
     exact, and with arrays each score is an array that holds a value for each table.
 
-    >>> Counts(tp=6, fn=2, fp=4, tn=8).accuracy
+    >>> FourCounts(tp=6, fn=2, fp=4, tn=8).accuracy
     0.7
     """
 
@@ -71,7 +71,8 @@ class Counts:
     def counts(self) -> tuple[int, int, int, int]:
         """The counts in the order TP, FN, FP, TN: the lecture's a, b, c and d.
 
-        >>> Counts(tp=6, fn=2, fp=4, tn=8).counts
+        >>> from course_lib import Confusion
+        >>> Confusion(tp=6, fn=2, fp=4, tn=8).counts
         (6, 2, 4, 8)
         """
         return self.tp, self.fn, self.fp, self.tn
@@ -80,7 +81,8 @@ class Counts:
     def total(self) -> int:
         """The number of samples: TP + FN + FP + TN.
 
-        >>> Counts(tp=6, fn=2, fp=4, tn=8).total
+        >>> from course_lib import Confusion
+        >>> Confusion(tp=6, fn=2, fp=4, tn=8).total
         20
         """
         return self.tp + self.fn + self.fp + self.tn
@@ -92,7 +94,8 @@ class Counts:
 
         accuracy = (TP + TN) / (TP + FN + FP + TN)
 
-        >>> Counts(tp=6, fn=2, fp=4, tn=8).accuracy
+        >>> from course_lib import Confusion
+        >>> Confusion(tp=6, fn=2, fp=4, tn=8).accuracy
         0.7
         """
         return ratio(self.tp + self.tn, self.total)
@@ -106,7 +109,8 @@ class Counts:
 
         It is also called the positive predictive value (PPV).
 
-        >>> Counts(tp=6, fn=2, fp=4, tn=8).precision
+        >>> from course_lib import Confusion
+        >>> Confusion(tp=6, fn=2, fp=4, tn=8).precision
         0.6
         """
         return ratio(self.tp, self.tp + self.fp)
@@ -120,7 +124,8 @@ class Counts:
 
         It is also called sensitivity, or the true positive rate.
 
-        >>> Counts(tp=6, fn=2, fp=4, tn=8).recall
+        >>> from course_lib import Confusion
+        >>> Confusion(tp=6, fn=2, fp=4, tn=8).recall
         0.75
         """
         return ratio(self.tp, self.tp + self.fn)
@@ -134,7 +139,8 @@ class Counts:
 
         We use the second form, because it has a value even where precision is 0/0.
 
-        >>> round(Counts(tp=6, fn=2, fp=4, tn=8).f1, 3)
+        >>> from course_lib import Confusion
+        >>> round(Confusion(tp=6, fn=2, fp=4, tn=8).f1, 3)
         0.667
         """
         return ratio(2 * self.tp, 2 * self.tp + self.fp + self.fn)
@@ -148,7 +154,8 @@ class Counts:
 
         It is also called the true negative rate.
 
-        >>> Counts(tp=6, fn=2, fp=3, tn=9).specificity
+        >>> from course_lib import Confusion
+        >>> Confusion(tp=6, fn=2, fp=3, tn=9).specificity
         0.75
         """
         return ratio(self.tn, self.tn + self.fp)
@@ -160,7 +167,8 @@ class Counts:
 
         balanced accuracy = (recall + specificity) / 2
 
-        >>> Counts(tp=0, fn=1, fp=0, tn=99).balanced_accuracy
+        >>> from course_lib import Confusion
+        >>> Confusion(tp=0, fn=1, fp=0, tn=99).balanced_accuracy
         0.5
         """
         return (self.recall + self.specificity) / 2
@@ -172,7 +180,8 @@ class Counts:
 
         negative predictive value = TN / (TN + FN)
 
-        >>> Counts(tp=6, fn=2, fp=4, tn=8).npv
+        >>> from course_lib import Confusion
+        >>> Confusion(tp=6, fn=2, fp=4, tn=8).npv
         0.8
         """
         return ratio(self.tn, self.tn + self.fn)
@@ -189,7 +198,8 @@ class Counts:
 
         Matthews correlation = (TP × TN − FP × FN) / √((TP + FP)(TP + FN)(TN + FP)(TN + FN))
 
-        >>> round(Counts(tp=6, fn=2, fp=4, tn=8).mcc, 3)
+        >>> from course_lib import Confusion
+        >>> round(Confusion(tp=6, fn=2, fp=4, tn=8).mcc, 3)
         0.408
         """
         tp, fn, fp, tn = self.counts
@@ -211,7 +221,8 @@ class Counts:
         Chance is the mean accuracy of the same predictions in a random order. The code is this
         formula written in counts.
 
-        >>> Counts(tp=6, fn=2, fp=4, tn=8).kappa
+        >>> from course_lib import Confusion
+        >>> Confusion(tp=6, fn=2, fp=4, tn=8).kappa
         0.4
         """
         tp, fn, fp, tn = self.counts
@@ -220,7 +231,8 @@ class Counts:
     def score(self, metric: str) -> float:
         """The score whose name is `metric`, such as "recall" or "balanced accuracy".
 
-        >>> Counts(tp=6, fn=2, fp=4, tn=8).score("recall")
+        >>> from course_lib import Confusion
+        >>> Confusion(tp=6, fn=2, fp=4, tn=8).score("recall")
         0.75
         """
         name = spelling(str(metric)).replace(" ", "_")

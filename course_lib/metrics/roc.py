@@ -120,7 +120,7 @@ class Roc:
         >>> roc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]).at(0.4)
         Confusion(tp=1, fn=1, fp=1, tn=1)
         """
-        if not pd.api.types.is_number(threshold) or np.isnan(threshold):
+        if not pd.api.types.is_number(threshold) or np.isnan(float(threshold)):
             raise Refusal(f"The threshold must be a number, not {threshold!r}.")
         step = self.steps_at(threshold)
         tp, fp = self.tp[step], self.fp[step]

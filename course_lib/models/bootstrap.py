@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from course_lib.metrics.columns import column, encode, line_up_all
-from course_lib.metrics.formulas import Counts
+from course_lib.metrics.formulas import FourCounts
 from course_lib.metrics.intervals import check_level, wilson
 from course_lib.metrics.labels import Labels
 from course_lib.metrics.roc import Scores, is_table
@@ -90,10 +90,10 @@ def bootstrap(
     return score_interval(resampler, metric, resamples, seed, level)
 
 
-def table_interval(table: Counts, metric: str) -> Interval:
+def table_interval(table: FourCounts, metric: str) -> Interval:
     """What `bootstrap` gives for a score of the samples that a 2×2 `table` counts.
 
-    >>> table_interval(Counts(tp=15, fn=5, fp=0, tn=30), "recall")
+    >>> table_interval(FourCounts(tp=15, fn=5, fp=0, tn=30), "recall")
     Interval(recall 0.750, 95% from 0.531 to 0.888, Wilson)
     """
     counted = two_by_two(np.arange(4), metric_name(metric))
@@ -166,11 +166,3 @@ def paired_columns(
             "Give at least two or, if the samples are independent, leave groups out."
         )
     return truth, answers, coded.codes if len(coded.labels) < len(truth) else None
-
-
-def resample_counts(metric: str, counts: np.ndarray, score: Any, *, size: int) -> Interval:
-    # Until explore/uncertainty/panels.py uses score_interval.
-    from course_lib.models.tally import Tally
-
-    counted = Tally(np.arange(len(counts)), len(counts), score, 10, {})
-    return score_interval(Resampler([counted], copies=counts), metric, size=size)

@@ -17,7 +17,7 @@ from course_lib.refusal import Refusal
 def refuse_function_of_scores(function: Scorer, classes: CodedLabels) -> None:
     """Given labels in place of scores, such a function would return a plausible, wrong number."""
     if len(classes.labels) != 2:
-        return
+        return _refuse_failure_on_labels(function, classes)
     # All the scores are under 0.5 and none is a label, so only a judge of scores sees a change.
     rising, falling = 0.1 + 0.3 * classes.codes, 0.4 - 0.3 * classes.codes
     try:
@@ -30,6 +30,16 @@ def refuse_function_of_scores(function: Scorer, classes: CodedLabels) -> None:
             'Use metric="auc" or metric="average precision", or apply your function to the '
             "predicted_scores of cl.cross_validate. If it is for labels, compare them with ==."
         )
+
+
+def _refuse_failure_on_labels(function: Scorer, classes: CodedLabels) -> None:
+    try:
+        _call(function, classes, classes.decode(classes.codes))
+    except ValueError as problem:
+        raise Refusal(
+            "The function in metric= is given predicted labels here, and it fails on them. For "
+            f'scores, use metric="macro auc". The function says: {problem}'
+        ) from problem
 
 
 def is_loss(function: Scorer, classes: CodedLabels) -> bool:

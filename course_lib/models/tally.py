@@ -10,7 +10,7 @@ import pandas as pd
 
 from course_lib.metrics.binary import CELLS, find_positive
 from course_lib.metrics.columns import CodedLabels, column, encode_classes, encode_pair, line_up
-from course_lib.metrics.formulas import Counts, ratio
+from course_lib.metrics.formulas import FourCounts, ratio
 from course_lib.metrics.groups import SHARES
 from course_lib.metrics.labels import Labels, refuse_too_many_classes
 from course_lib.metrics.multiclass import MulticlassConfusion, average
@@ -78,7 +78,7 @@ def two_by_two(cells: np.ndarray, name: str) -> Tally:
     parts = [[CELLS.index(cell) for cell in part] for part in SHARES.get(name, ())]
 
     def score(counts: np.ndarray) -> Any:
-        return Counts(*counts.astype(float)).score(name)
+        return FourCounts(*counts.astype(float)).score(name)
 
     proportion = (parts[0], parts[1]) if parts else None
     return Tally(cells, 4, score, 10, {True: [0, 1], False: [2, 3]}, proportion, takes_many=True)

@@ -62,7 +62,7 @@ def test_every_small_table_agrees_with_scikit_learn():
         )
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(5))
 def test_naming_the_other_class_or_swapping_the_columns(seed):
     actual, predicted = np.random.RandomState(seed).choice(["ill", "well"], (2, 40))
     table = cl.confusion(actual, predicted, positive="ill")

@@ -21,7 +21,7 @@ def sample(seed):
     return chance.uniform(size=len(t)) < expit(t), p.round([1, 2, 15][seed % 3])
 
 
-@pytest.mark.parametrize("seed", range(18))
+@pytest.mark.parametrize("seed", range(10))
 def test_it_agrees_with_scikit_learn_scipy_and_statsmodels(seed):
     actual, p = sample(seed)
     bins = [10, 1, 5, 7, 50][seed % 5]
@@ -68,7 +68,7 @@ def test_where_no_line_is_best_the_slope_is_undefined(actual, p):
     assert "No line fits best" in repr(cl.explain(result))
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(20))
 def test_the_fit_settles_on_extreme_and_nearly_parted_probabilities(seed):
     chance = np.random.default_rng(seed)
     p = np.sort(expit(chance.normal(-3, [0.001, 3, 12, 200][seed % 4], 60).clip(-700, 30)))

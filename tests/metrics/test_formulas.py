@@ -9,7 +9,7 @@ from sklearn import metrics
 import course_lib as cl
 from course_lib.explore.kit.templating import number
 from course_lib.explore.two_by_two.view import arithmetic
-from course_lib.metrics.formulas import FORMULAS, Counts
+from course_lib.metrics.formulas import FORMULAS, FourCounts
 from course_lib.metrics.rounding import decimals
 
 
@@ -26,7 +26,7 @@ def test_the_formula_on_show_works_out_to_the_score(name):
 def test_many_tables_at_once_score_as_each_does_alone(name):
     tables = np.random.RandomState(0).choice([0, 0, 1, 2, 900_000], (200, 4))
     each = [cl.Confusion(*table).score(name) for table in tables]
-    np.testing.assert_allclose(Counts(*tables.T).score(name), each)
+    np.testing.assert_allclose(FourCounts(*tables.T).score(name), each)
 
 
 @pytest.mark.parametrize("classes", [2, 3, 7])

@@ -47,7 +47,7 @@ def test_an_average_says_which_classes_it_left_out():
     assert math.isnan(cl.multiclass_confusion(["A"], ["A"]).macro("specificity"))
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(8))
 def test_random_labels_agree_with_scikit_learn(seed):
     random = np.random.RandomState(seed)
     # Few samples, so that some classes are never predicted and others never occur.

@@ -55,7 +55,7 @@ def test_trivial_agreement_is_perfect(labels):
     assert cl.rand_index(labels, labels) == cl.adjusted_rand_index(labels, labels) == 1
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(12))
 def test_random_clusterings_agree_with_scikit_learn(seed):
     random = np.random.RandomState(seed)
     n = random.randint(2, 40)

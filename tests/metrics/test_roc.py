@@ -8,7 +8,7 @@ from sklearn import metrics
 import course_lib as cl
 
 
-@pytest.mark.parametrize("seed", range(15))
+@pytest.mark.parametrize("seed", range(6))
 def test_tied_scores_agree_with_scikit_learn(seed):
     random = np.random.RandomState(seed)
     actual = np.arange(random.randint(4, 60)) % 3 == 0

@@ -5,7 +5,7 @@ from scipy import stats
 from sklearn.metrics import f1_score
 
 import course_lib as cl
-from course_lib.metrics.formulas import Counts
+from course_lib.metrics.formulas import FourCounts
 from course_lib.models.bootstrap import score_interval, table_interval
 from course_lib.models.resampling import Resampler
 from course_lib.models.tally import tally
@@ -81,8 +81,8 @@ def test_another_size_gives_the_interval_of_that_many_samples(size):
 def test_it_covers_with_few_errors(metric, samples):
     shares = [0.355, 0.015, 0.015, 0.615]  # F1 is 0.96
     tables = np.random.RandomState(0).multinomial(samples, shares, 150)
-    intervals = [table_interval(Counts(*each), metric) for each in tables]
-    assert coverage(intervals, Counts(*shares).score(metric)) >= 0.93
+    intervals = [table_interval(FourCounts(*each), metric) for each in tables]
+    assert coverage(intervals, FourCounts(*shares).score(metric)) >= 0.93
 
 
 def test_it_covers_with_small_classes():

@@ -143,6 +143,11 @@ def test_a_function_of_scores_is_not_given_labels(function):
         cl.cross_validate(LogisticRegression(), TWO, Y == 0, metric=function)
 
 
+def test_with_many_classes_too_a_function_of_scores_is_refused():
+    with pytest.raises(cl.Refusal, match='metric="macro auc"'):
+        cl.cross_validate(cl.KNN(), TWO, Y, metric=metrics.roc_auc_score)
+
+
 def test_a_scorer_is_refused_with_advice():
     with pytest.raises(cl.Refusal, match="pass f1_score itself"):
         cl.cross_validate(cl.KNN(), TWO, Y == 0, metric=make_scorer(metrics.f1_score))

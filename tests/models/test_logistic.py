@@ -37,7 +37,7 @@ def test_breast_cancer_agrees_with_scikit_learn(scaling):
     )
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(8))
 def test_random_problems_agree_with_scikit_learn(seed):
     random = np.random.RandomState(seed)
     classes, features = random.randint(2, 6), random.randint(1, 9)

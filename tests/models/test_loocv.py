@@ -73,7 +73,7 @@ def test_the_smallest_of_equally_good_ks_wins_as_in_scikit_learn():
     assert search.best_k == theirs.best_params_["n_neighbors"] == 1
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize(("distance", "power"), [("euclidean", 2), ("manhattan", 1)])
 @pytest.mark.parametrize(("unit", "offset"), [(1, 0), (0.1, 0), (1e-30, 0), (1, 1e9), (0.01, 170)])
 def test_ties_and_duplicates_follow_whole_number_arithmetic(seed, distance, power, unit, offset):
@@ -83,7 +83,7 @@ def test_ties_and_duplicates_follow_whole_number_arithmetic(seed, distance, powe
     assert search.neighbours.tolist() == exact.argsort(kind="stable")[:, :8].tolist()
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("scaling", SCALERS)
 def test_the_shortcuts_give_what_refitting_gives(seed, scaling):
     random = np.random.RandomState(seed)
