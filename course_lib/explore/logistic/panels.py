@@ -86,6 +86,7 @@ def boundary(X: Features, y: Labels, positive: Any = None) -> Panel:
         show,
         presets={label: dict(zip(WEIGHTS, w, strict=True)) for label, w in presets.items()},
         hint="Drag the line to shift it, or the dot to turn it.",
+        most_recorded=9000,  # dragging the line needs fine steps
     )
 
 
@@ -156,7 +157,8 @@ def gradient_descent(X: Features, y: Labels, positive: Any = None) -> Panel:
         "start": switch("Starting weights", list(STARTS), "near zero"),
     }
     rows = [["update", "rate"], ["rule", "start"]]
-    return Panel("Gradient descent, one update at a time", controls, show, rows=rows)
+    title, first_updates = "Gradient descent, one update at a time", {"update": range(1, 11)}
+    return Panel(title, controls, show, rows=rows, steps=first_updates)
 
 
 def one_vs_rest(X: Features, y: Labels) -> Panel:
@@ -282,7 +284,7 @@ def _scaled(data: Samples) -> np.ndarray:
 
 
 def _baselines(target: np.ndarray) -> list[float]:
-    """The squared error, log-loss and accuracy of giving everyone the positive class's share."""
+    """The squared error, log-loss and accuracy of giving everyone the prevalence."""
     p = float(target.mean())
     accuracy = baseline_accuracy(np.bincount(target))
     return [p * (1 - p), -p * math.log(p) - (1 - p) * math.log(1 - p), accuracy]

@@ -81,7 +81,7 @@ def comparison(
     """Compare two models on the same samples, where only their disagreements count.
 
     The controls are "only_first", "only_second" and "both": how many samples one model, or both,
-    get right. `result` is as from `cl.compare`.
+    classify correctly. `result` is as from `cl.compare`.
 
     actual: each sample's true label.
     first, second: the two models' predictions.
@@ -96,9 +96,9 @@ def comparison(
     most = max(40, 2 * start.only_first, 2 * start.only_second)
     one, other = (short(name, 12) for name in start.names)
     controls = {
-        "only_first": slider(f"Only {one} right", start.only_first, 0, most),
-        "only_second": slider(f"Only {other} right", start.only_second, 0, most),
-        "both": slider("Both right", start.both, 0, max(1000, 2 * start.both)),
+        "only_first": slider(f"Only {one} correct", start.only_first, 0, most),
+        "only_second": slider(f"Only {other} correct", start.only_second, 0, most),
+        "both": slider("Both correct", start.both, 0, max(1000, 2 * start.both)),
     }
     draw = charts.coin_chart(one, other)
 
@@ -202,4 +202,4 @@ def winners_curse(X: Features, y: Labels) -> Panel:
         "tried": slider("Values of K tried", 1, 1, len(STUDY_KS)),
         "study": slider("Study", 1, 1, STUDIES),
     }
-    return Panel("The winner’s curse", controls, show)
+    return Panel("The winner’s curse", controls, show, steps={"study": range(1, 11)})
