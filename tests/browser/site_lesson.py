@@ -6,6 +6,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from course_lib.tools.cli import main
 
 SETUP = """import course_lib as cl
+from course_lib.homework.practice import check_function, practice, practice_paper, your_turn
 five = cl.datasets.five_cells()
 def few(panel, positions=8):
     panel.most_recorded = positions
@@ -31,14 +32,14 @@ WHOLE = {
 }
 PARTIAL = {
     "sum": "few(cl.Explorer(lambda **x: sum(x.values()), **dict.fromkeys('abcd', (0, 9))), 40)",
-    "file": "few(cl.explore.own_predictions(actual='actual', predicted='predicted'), 30)",
+    "file": "few(cl.explore.own_predictions(actual='actual', predicted='predicted'), 100)",
 }
 PANELS = WHOLE | COMPUTED | PARTIAL
 PRACTICE = [
-    'cl.your_turn("f1")',
-    "def pooled_folds(correct, sizes): ...\ncl.check_function(pooled_folds)",
-    "cl.practice_paper()",
-    'cl.practice("rand")',
+    'your_turn("f1")',
+    "def pooled_folds(correct, sizes): ...\ncheck_function(pooled_folds)",
+    "practice_paper()",
+    'practice("rand")',
 ]
 QUESTION = """# 1 · Mine
 

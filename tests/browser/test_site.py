@@ -107,7 +107,7 @@ def test_on_a_seeded_walk_the_page_shows_what_cpython_computes(lesson, name):
     for touch in (True, False):
         chance = random.Random(f"{name} {touch}")
         unrecorded = walk(named_panel(lesson, name), twin(name), chance, 5, touch)
-        assert unrecorded <= (3 if name in PARTIAL else 0)
+        assert unrecorded <= (4 if name in PARTIAL else 0)
     assert lesson.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
 

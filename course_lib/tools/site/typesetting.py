@@ -32,23 +32,35 @@ def displayed_formula(latex: str) -> str:
     first at each \quad or \qquad, and then before an =, + or − that is outside all brackets.
     """
     row = BeautifulSoup(_mathml(latex, "block"), "html.parser").select("math > mrow > *")
-    equations: list[list[str]] = [[""]]
+    equations: list[list[list[Tag]]] = [[[]]]
     depth, previous = 0, None
     for part in row:
         sign = part.get_text()
         if depth == 0 and part.name == "mspace" and part.get("width") in ("1em", "2em"):
-            equations.append([""])
+            equations.append([[]])
             previous = None
             continue
         if depth == 0 and part.name == "mo" and sign in _BREAK_BEFORE and _is_operand(previous):
             part["form"] = "infix"
-            equations[-1].append("")
-        equations[-1][-1] += str(part)
+            equations[-1].append([])
+        equations[-1][-1].append(part)
         depth += (sign in _OPENING) - _closes(part)
         previous = part
-    piece = '<math displaystyle="true"><mrow>{}</mrow></math>'.format
-    spans = (f"<span>{'<wbr>'.join(map(piece, pieces))}</span>" for pieces in equations)
-    return f'<span class="formula scrolls">{"".join(spans)}</span>'
+    spans = "".join(f"<span>{'<wbr>'.join(map(_piece, pieces))}</span>" for pieces in equations)
+    widest = max(sum(map(_letters, piece)) for pieces in equations for piece in pieces)
+    return f'<span class="formula scrolls" style="--letters: {max(widest, 1):.0f}">{spans}</span>'
+
+
+def _piece(parts: list[Tag]) -> str:
+    return f'<math displaystyle="true"><mrow>{"".join(map(str, parts))}</mrow></math>'
+
+
+def _letters(part: Tag) -> float:
+    """Its width, roughly. From this, the style sheet makes a wide piece small enough to fit."""
+    widths = [_letters(child) for child in part.find_all(True, recursive=False)]
+    if not widths:
+        return 2 if part.name == "mo" and part.get_text() not in "()[]," else len(part.get_text())
+    return max(widths) + 0.5 if part.name in ("mfrac", "mtable") else sum(widths)
 
 
 def _is_operand(part: Tag | None) -> bool:

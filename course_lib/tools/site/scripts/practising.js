@@ -1,6 +1,6 @@
 // Puts each practice box in place of its still. Python marks the answers, and results.js keeps them.
 {
-  const MOST_SECONDS_OF_CODE = 10;
+  const MOST_SECONDS_OF_CODE = 5;
   const NEVER_ENDS =
     `Your code was stopped after ${MOST_SECONDS_OF_CODE} seconds. ` +
     "Look for a loop that never ends, or a very large calculation.";
