@@ -49,7 +49,7 @@ class ReliabilityChart:
         moving = self._chart.moving
         ax.plot([0, 1], [0, 1], ":", color=FAINT)
         ax.set(title="Reliability diagram", xlabel="Probability given", **UNIT_SQUARE)
-        ax.set_ylabel(f"Share “{short(positive, 16)}”")
+        ax.set_ylabel(f"Proportion “{short(positive, 16)}”")
         ax.text(0.02, 0.98, "risk too low", color="#666666", style="italic", size=8.5, va="top")
         ax.text(0.98, 0.23, "risk too high", color="#666666", style="italic", size=8.5, ha="right")
         self._crowd = moving(ax.fill([], [], color=FAINT, alpha=0.25, linewidth=0)[0])

@@ -89,8 +89,8 @@ def bend(actual: Labels, probabilities: Iterable[float], positive: Any = None) -
         "push": steps("Push", {f"{each:g}".replace("-", "−"): each for each in PUSHES}, 0),
     }
     presets: dict[str, Values] = {
-        "Too sure": {"stretch": 3, "push": 0},
-        "Too timid": {"stretch": 0.33, "push": 0},
+        "Overconfident": {"stretch": 3, "push": 0},
+        "Underconfident": {"stretch": 0.33, "push": 0},
         "Too high": {"stretch": 1, "push": 2},
     }
     hint = "Drag a handle sideways."

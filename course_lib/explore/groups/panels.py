@@ -14,6 +14,7 @@ from course_lib.metrics.calibration import probability_curve
 from course_lib.metrics.columns import column, line_up
 from course_lib.metrics.groups import by_group
 from course_lib.metrics.labels import Labels
+from course_lib.metrics.ties import at_least
 
 SHOWN = ("accuracy", "recall", "specificity")
 MOST_CROWDS = 8
@@ -48,7 +49,7 @@ def subgroups(
     first = next(iter(groupings))
 
     def counted(grouping: str, threshold: float) -> pd.DataFrame:
-        table = by_group(is_positive, numbers >= threshold, groupings[grouping])
+        table = by_group(is_positive, at_least(numbers, threshold), groupings[grouping])
         table.attrs["classes"] = classes
         return table.rename_axis(grouping)
 
