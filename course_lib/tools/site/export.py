@@ -61,7 +61,8 @@ def write_site(
     notebooks = {path: read_lesson(path) for path in course_notebooks(source)}
     addresses = {path.name: page_name(path) for path in notebooks}
     addresses |= {name: name for name in (WORK_IT_OUT, SEARCH) if live}
-    refuse_edited(folder, [INDEX, *addresses.values()])
+    sheet = [FORMULAS] if PRACTICE in addresses.values() else []
+    refuse_edited(folder, [INDEX, *addresses.values(), *sheet])
     # SIGTERM ends the kernels and removes the unfinished files, as Ctrl-C does.
     with on_stop_signal(signal.default_int_handler), TemporaryDirectory() as temporary:
         scratch, attachments, assets = Path(temporary), Attachments(), None
@@ -84,12 +85,12 @@ def write_site(
 def _pages(notebooks: dict[Path, NotebookNode], addresses: Addresses, live: bool) -> list[Page]:
     pages = []
     for path, notebook in notebooks.items():
-        pages.append(notebook_page(path, notebook, addresses))
         if path.name == REVISION:
-            pages += filter(None, [extra_pages.formula_sheet(path, notebook, addresses)])
+            pages += extra_pages.revision_pages(path, notebook, addresses)
+        else:
+            pages.append(notebook_page(path, notebook, addresses))
     if live:
-        searched = [page for page in pages if page.file != FORMULAS]  # its text is in PRACTICE too
-        pages += [extra_pages.work_it_out_page(), extra_pages.search_page(searched)]
+        pages += [extra_pages.work_it_out_page(), extra_pages.search_page(pages)]
     return pages
 
 

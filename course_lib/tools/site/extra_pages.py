@@ -1,20 +1,23 @@
-"""The pages that are not lessons: the slides, the formula sheet, "Work it out" and search."""
+"""The pages that are not lessons: the slides, practice, the formulas, "Work it out" and search."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 from urllib.parse import quote
 
-from bs4 import BeautifulSoup
+from bs4 import BeautifulSoup, Tag
+from markupsafe import Markup
 from nbformat import NotebookNode
-from nbformat.v4 import new_markdown_cell
 
-from course_lib.explore.kit.templating import render
+from course_lib.explore.kit.templating import macros, render
 from course_lib.tools.present import deck
 from course_lib.tools.site.assets import Assets
 from course_lib.tools.site.in_browser.work_it_out import EXAMPLES, work_out
-from course_lib.tools.site.pages import Addresses, Page, linked_cell
+from course_lib.tools.site.pages import PRACTICE, Addresses, Page, linked_cell, notebook_page
 
 FORMULAS, WORK_IT_OUT, SEARCH = "formulas.html", "work-it-out.html", "search.html"
+_PARTS = "tools/site/templates/parts.html"
 
 
 def slides(path: Path, notebook: NotebookNode, addresses: Addresses, live: Assets | None) -> str:
@@ -31,17 +34,38 @@ def slides(path: Path, notebook: NotebookNode, addresses: Addresses, live: Asset
     )
 
 
-def formula_sheet(path: Path, revision: NotebookNode, addresses: Addresses) -> Page | None:
-    """The section of the revision notebook whose heading has the word "formulas"."""
-    text = "\n\n".join(cell.source for cell in revision.cells if cell.cell_type == "markdown")
-    sections = (section.partition("\n") for section in f"\n{text}".split("\n## ")[1:])
-    sheet = next((rest for heading, _, rest in sections if "formulas" in heading.lower()), None)
-    if sheet is None:
-        return None
-    markdown = f"# The formulas\n{sheet}".replace("\n### ", "\n## ")
-    markdown = markdown.replace("](#", f"]({path.name}#")
-    body = linked_cell(path, new_markdown_cell(markdown), addresses)
-    return Page(FORMULAS, "The formulas", "The lecture’s formulas on one page, to print.", body)
+def revision_pages(path: Path, notebook: NotebookNode, addresses: Addresses) -> list[Page]:
+    """The practice page and, if the notebook has a section of formulas, the formula sheet.
+
+    On the practice page the formulas are folded, so that a phone soon shows the problems.
+    """
+    page = notebook_page(path, notebook, addresses)
+    body, sheets = BeautifulSoup(page.body, "html.parser"), []
+    for heading in body.select(".prose > h2"):
+        words = heading.get_text().lower()
+        section = list(takewhile(lambda part: part.name != "h2", heading.find_next_siblings()))
+        if "formulas" in words and not sheets:
+            html = Markup("".join(map(str, section)))
+            sheets.append(_formula_sheet(html))
+            for part in section:
+                part.decompose()
+            _append(heading, macros(_PARTS).folded_formulas(html, FORMULAS))
+        elif "my working" in words and WORK_IT_OUT in addresses:
+            _append([heading, *section][-1], macros(_PARTS).link_button("Work it out", WORK_IT_OUT))
+    return [replace(page, body=Markup(body)), *sheets]
+
+
+def _append(part: Tag, html: Markup) -> None:
+    part.insert_after(BeautifulSoup(html, "html.parser"))
+
+
+def _formula_sheet(section: Markup) -> Page:
+    body = BeautifulSoup(f'<div class="prose"><h1>The formulas</h1>{section}</div>', "html.parser")
+    for heading in body("h3"):
+        heading.name = "h2"
+    for link in body.select("a[href^='#']"):
+        link["href"] = f"{PRACTICE}{link['href']}"
+    return Page(FORMULAS, "The formulas", "The lecture’s formulas on one page.", Markup(body))
 
 
 def work_it_out_page() -> Page:
