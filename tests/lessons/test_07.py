@@ -10,87 +10,96 @@ from sklearn.metrics import log_loss
 from sklearn.model_selection import cross_val_score
 
 import course_lib as cl
+from course_lib.explore.kit.templating import number
 from course_lib.explore.logistic.panels import STARTS
+from course_lib.metrics.rounding import decimals
 from course_lib.models.folds import deal_folds
+from tests.lessons.shown import figure, on_show, printed
 
 
 def weights_by_hand(page, boundary):
     names = page.names
     guess, is_male = expit(names["t"]), names["people"].gender == "M"
     assert ((guess > 0.5) != is_male).tolist() == [False, False, True, False]
+    loss = number(log_loss(is_male, guess))
+    assert figure(boundary, "log-loss") == printed(page, r"log-loss (\S+)") == loss
     start = boundary.result
-    boundary.set({"w0": -1})
-    assert boundary.result.accuracy == 1
-    boundary.reset()
     boundary.buttons["Triple the start"].click()
     assert boundary.result == start
-    losses = (
-        f"from {log_loss(is_male, guess):.3f} to {log_loss(is_male, expit(3 * names['t'])):.3f}"
-    )
-    assert f"log-loss rose {losses}" in boundary.change
-    height, weight = names["scaled"].loc["P1"]
+    accuracy = figure(boundary, "accuracy")
+    boundary.reset()
+    boundary.set({"w0": -1})
+    assert boundary.result.accuracy == 1
+    height, weight = map(number, names["scaled"].loc["P1"])
     return [
-        f"t = 2 × {height:.3f} + 2 × {weight:.3f} − 2 = {names['t'].P1:.0f}, "
-        f"and σ(1) = {guess.P1:.3f}",
-        f"P1 costs −ln {guess.P1:.3f} = {-math.log(guess.P1):.3f}, and P3, a man given only "
-        f"{guess.P3:.3f}, costs {-math.log(guess.P3):.3f}",
-        f"Accuracy stays at {start.accuracy:.3f}",
-        f"log-loss rises {losses}",
+        f"t = 2 × {height} + 2 × {weight} − 2 = {names['t'].P1:g}, and σ(1) = {number(guess.P1)}",
+        f"P1's loss is −ln {number(guess.P1)} = {number(-math.log(guess.P1))}",
+        f"given only {number(guess.P3)}, so his loss is {number(-math.log(guess.P3))}",
+        f"the accuracy stays at {accuracy}",
     ]
 
 
-def descent(page, panel):
+def design(page):
     names = page.names
-    x, y = np.c_[names["scaled"], np.ones(4)], (names["people"].gender == "M").to_numpy()
+    return np.c_[names["scaled"], np.ones(4)], (names["people"].gender == "M").to_numpy()
+
+
+def learning_rates(page, panel):
+    names, (x, y) = page.names, design(page)
     assert panel.result == pytest.approx(names["w"] + names["change"])
     assert (names["change"] > 0).all()
-    assert expit(x @ STARTS["far off"]).max() < 0.15
+    panel.set({"update": panel.controls["update"].max})
+    errors = {}
+    for rate in (0.1, 10, 100):
+        panel.set({"rate": rate})
+        errors[rate] = on_show(panel, np.mean((y - expit(x @ panel.result)) ** 2))
+    panel.set({"update": 1})
+    assert expit(x @ panel.result).min() > 0.999
+    return [
+        "the weights {}, −{} and {}, which".format(*abs(names["w"])),
+        f"give ŷ = {decimals(names['y_hat'], 4)}",
+        f"With α = 0.1 learning is slow, and the squared error ends at {errors[0.1]}. "
+        f"With α = 10 it ends at {errors[10]}. With α = 100",
+        f"the squared error stays at {errors[100]}",
+    ]
 
-    def first_all_right(rule):
+
+def two_rules(page, panel):
+    x, y = design(page)
+    assert expit(x @ STARTS["far off"]).max() < 0.15
+    panel.set({"start": "far off"})
+
+    def first_all_correct(rule):
         w = STARTS["far off"]
         for update, turn in enumerate(itertools.cycle(range(4)), start=1):
             guess = expit(x[turn] @ w)
             w = w + (y[turn] - guess) * (guess * (1 - guess) if rule == "lecture" else 1) * x[turn]
             if ((x @ w > 0) == y).all():
-                panel.set({"start": "far off", "rule": rule, "update": update})
-                assert panel.result == pytest.approx(w)
+                panel.set({"rule": rule, "update": update})
+                assert panel.result == pytest.approx(w) and figure(panel, "accuracy") == "1.000"
                 return update
 
-    def final_error(rate):
-        last = panel.controls["update"].max
-        panel.set({"start": "near zero", "rule": "lecture", "rate": rate, "update": last})
-        return np.mean((y - expit(x @ panel.result)) ** 2)
-
-    phrases = [
-        "the weights {}, −{} and {}, which".format(*abs(names["w"])),
-        f"give ŷ = {names['guess']:.4f}",
-        f"about {1 / (expit(-6) * expit(6)):.0f} times smaller",
-        f"the log-loss rule first has all four right at update {first_all_right('log-loss')}, "
-        f"and the squared-error rule at update {first_all_right('lecture')}.",
-        f"At α = 0.1 the squared-error rule crawls, and ends with an error of "
-        f"{final_error(0.1):.3f}. At α = 10 it ends at {final_error(10):.3f}. At α = 100",
-        f"sticks at {final_error(100):.3f}",
+    return [
+        f"about {decimals(1 / (expit(-6) * expit(6)), 0)} times smaller",
+        f"all four correctly at update {first_all_correct('log-loss')}, "
+        f"and the squared-error rule at update {first_all_correct('lecture')}.",
     ]
-    panel.set({"update": 1})
-    assert expit(x @ panel.result).min() > 0.999
-    return phrases
 
 
 def many_classes(page, panel):
     weights = cl.LogisticRegression().fit(page.names["genes"], page.names["cell_type"]).weights
     assert weights.loc["CD56+ NK", "NKG7"] > 0
-    assert (weights.loc["CD4+/CD25 T Reg", ["NKG7", "HLA-DRA"]] < 0).all()
     panel.set({"x1": 2.7, "x2": 2.0})
     values = expit(weights @ [2.7, 2.0, 1])
-    assert values.max() < 0.5 and values.idxmax() == panel.result
+    assert values.max() < 1 / 3 and values.idxmax() == panel.result
     return [
-        f"With NKG7 at 2.7 and HLA-DRA at 2.0, the highest value is only {values.max():.3f}, "
-        f"and it wins: {panel.result}",
-        f"here they make {values.sum():.3f}",
+        "With NKG7 at 2.7 and HLA-DRA at 2.0, the highest value is only "
+        f"{on_show(panel, values.max())}. The prediction is still {panel.result}",
+        f"here the sum is {on_show(panel, values.sum())}",
     ]
 
 
-def contest(page):
+def two_methods(page):
     names = page.names
     knn, logistic, cancer = names["by_knn"], names["by_logistic"], names["cancer"]
     assert knn.fold.equals(logistic.fold)
@@ -103,39 +112,39 @@ def contest(page):
     assert compactness.malignant > compactness.benign
     weights = names["logistic"].fit(cancer.X, cancer.y).weights
     return [
-        f"a weight of −{-weights.loc['malignant', 'mean compactness']:.2f} towards malignant",
-        f"the {n} breast lumps, with all {features} measurements",
-        f"baseline of {knn.baseline:.3f} for always saying {cancer.y.mode()[0]}",
-        f"leads, by {logistic.mean:.3f} to {knn.mean:.3f}, and it needs {features + 1} weights",
-        f"the lead is {lead} lumps, and KNN wins fold {lost + 1}",
+        f"a weight of −{decimals(-weights.loc['malignant', 'mean compactness'], 2)} towards",
+        f"the {n} breast lumps, with all {features} features",
+        f"of {number(knn.baseline)}, the accuracy of always predicting {cancer.y.mode()[0]}",
+        f"Logistic regression scores {number(logistic.mean)} and KNN scores {number(knn.mean)}",
+        f"only {lead} lumps, and KNN is better in fold {lost + 1}",
     ]
 
 
 def network(page, panel):
     is_ill = page.names["health"] == "ill"
-    share = is_ill[deal_folds(len(is_ill), 3, classes=is_ill) == 0].mean()
-    baseline = f"{max(share, 1 - share):.3f}"
-    assert f"{baseline} held out" in repr(panel)
+    prevalence = is_ill[deal_folds(len(is_ill), 3, classes=is_ill) == 0].mean()
+    baseline = on_show(panel, max(prevalence, 1 - prevalence))
     scores = []
     for units in range(4):
         panel.set({"units": units})
-        scores.append(panel.result)
+        scores.append(figure(panel, "held-out accuracy"))
     return [
         f"Here are {len(page.names['tests'])} made-up patients",
-        f"scores {scores[0]:.3f} on the held-out patients, against a baseline of {baseline}",
-        f"Two hidden units reach {scores[2]:.3f}, and three reach {scores[3]:.3f}",
+        f"held-out accuracy is {scores[0]}, against a baseline of {baseline}",
+        f"Two hidden units reach {scores[2]}, and three reach {scores[3]}",
     ]
 
 
 def test_the_figures_in_the_prose(lesson):
     page = lesson("07")
-    boundary, steps, regions, hidden = page.panels
+    boundary, steps, regions, hidden, rules = page.panels
     page.claims(
         *weights_by_hand(page, boundary),
-        *descent(page, steps),
+        *learning_rates(page, steps),
         *many_classes(page, regions),
-        *contest(page),
+        *two_methods(page),
         *network(page, hidden),
+        *two_rules(page, rules),
         given="45 14049 2017",
     )
 
@@ -163,7 +172,7 @@ def test_a_panel_takes_other_data(name):
             else:
                 control.value = (control.min, control.max)[end]
             assert panel.result is not None
-    still = BeautifulSoup(panel._repr_mimebundle_()["text/html"], "html.parser")
+    still = BeautifulSoup(panel._repr_mimebundle_()[0]["text/html"], "html.parser")
     assert not still("a") and not [bold for bold in still("b") if bold.text.startswith("ill")]
 
 

@@ -1,9 +1,18 @@
+import numpy as np
 import pytest
 from sklearn.base import clone
 from sklearn.metrics import roc_auc_score
-from sklearn.model_selection import LeaveOneGroupOut, StratifiedKFold, cross_val_score
+from sklearn.model_selection import (
+    LeaveOneGroupOut,
+    StratifiedKFold,
+    cross_val_predict,
+    cross_val_score,
+)
 
 import course_lib as cl
+from course_lib.explore.kit.templating import number
+from course_lib.metrics.rounding import decimals
+from tests.lessons.shown import figure, on_show, printed
 
 # The Cleveland model in each hospital, as scikit-learn alone gives it.
 COLUMNS = ("prevalence", "mean probability", "AUC", "recall", "specificity", "Brier score")
@@ -41,79 +50,209 @@ def test_the_panels_folds_are_scikit_learns(lesson):
     assert [each.curve.auc for each in left_out] == pytest.approx(apart)
 
 
-def test_the_figures_in_the_prose(lesson):
-    page = lesson("12")
-    names, (hospitals, batches, subgroups, learning) = page.names, page.panels
-    X, ill, hospital, risk, new = (names[n] for n in ("X", "ill", "hospital", "risk", "new"))
+def variables(page, names):
+    return (page.names[name] for name in names.split())
 
-    budapest, home = hospitals.result.scores, moved(hospitals, test="Cleveland").scores
-    dots = moved(hospitals, test="Switzerland").calibration.table
-    swiss = hospitals.result.scores
+
+def percent(proportion):
+    return f"{decimals(100 * proportion, 0)}%"
+
+
+def printed_ends(page, start):
+    """The ends of the interval in the first line of output that begins so."""
+    ends = printed(page, rf"(?m)^{start}.*95% from (\S+ to [^,]+),").replace("−", "-")
+    return [float(end) for end in ends.split(" to ")]
+
+
+def external_validation(page, panel):
+    X, ill, hospital = variables(page, "X ill hospital")
+    assert X["exercise angina"][X.asymptomatic].sum() > X.asymptomatic.sum() / 2
+    assert printed_ends(page, "Long Beach ")[1] < printed_ends(page, "Budapest ")[0]
+    assert np.ptp(printed_ends(page, "Switzerland ")) > 0.4
+    budapest, home = panel.result.scores, moved(panel, test="Cleveland").scores
+    dots = moved(panel, test="Switzerland").calibration.table
+    swiss = panel.result.scores
     assert (dots.observed > dots.predicted).all()
-    backwards = moved(hospitals, train="Switzerland", test="Budapest").scores
-
-    by_site, healthy = subgroups.result, X[~ill].groupby(hospital).mean()
-    assert by_site.specificity_high["Long Beach"] + 0.1 < by_site.specificity_low["Budapest"]
-    gaps = healthy.loc["Long Beach"] - healthy.loc["Budapest"]
-    assert round(gaps.age) == 10 and gaps["exercise angina"] > 0.2 < gaps.sex
-    assert healthy.sex["Long Beach"] > 0.9 and names["heart"].grade[names["away"]].max() == 1
-    assert ill[X["no chest pain"]].mean() > 2 * ill[~X["no chest pain"]].mean()
-    found, empty = names["found"].recall, names["no_cholesterol"]
-
-    pooled, apart = batches.result.mean(), moved(batches, folds="groups")
-    box_apart = moved(batches, sees="cholesterol gap").mean()
-    box = moved(batches, folds="shuffled").mean()
-    place = moved(batches, sees="hospital only").mean()
-    assert moved(batches, folds="groups").tolist() == [0.5] * 4
-
-    men, women = moved(subgroups, group_by="sex").itertuples()
-    men_low, women_low = moved(subgroups, threshold=0.2).itertuples()
-    assert women.accuracy == pytest.approx(men.accuracy, abs=0.005)
-    areas = [roc_auc_score(ill[new & (X.sex == sex)], risk[new & (X.sex == sex)]) for sex in (0, 1)]
-    assert areas == pytest.approx([0.848, 0.851], abs=0.0005)
-    blind, sexless = clone(names["model"]), X.drop(columns="sex")
-    called = blind.fit(sexless[~new], ill[~new]).predict(sexless[new])
-    men_blind, women_blind = cl.by_group(ill[new], called, names["sex"][new]).itertuples()
-
-    auc = {size: moved(learning, size=size).AUC.mean() for size in (10, 160, 617)}
-    few, many = (moved(learning, test="Switzerland", size=n)["mean probability"] for n in (10, 617))
-    assert many.std() < few.std() / 3 and many.max() < 0.7
-    page.claims(
+    assert decimals(home["mean probability"], 2) == decimals(home["prevalence"], 2)
+    return [
         f"These {len(ill)} patients",
-        f"In Budapest {budapest['prevalence']:.0%} of the patients are ill, "
-        f"and in Switzerland {swiss['prevalence']:.0%}",
-        f"the {home['AUC']:.3f} that cross-validation gives",
-        f"About {home['mean probability']:.2f}, as in Cleveland",
-        f"B. About {swiss['mean probability']:.2f} - C. About {swiss['prevalence']:.2f}",
-        f"It is {swiss['mean probability']:.3f}",
-        f"is {swiss['Brier score']:.3f}, close to the {home['Brier score']:.3f} at home",
-        f"prevalence scores {swiss['Brier baseline']:.3f}",
-        f"recall is {backwards['recall']:.3f} and its specificity {backwards['specificity']:.3f}",
+        f"In Budapest {percent(budapest['prevalence'])} of the patients are ill, "
+        f"and in Switzerland {percent(swiss['prevalence'])}",
+        f"in Cleveland gives an AUC of {on_show(panel, home['AUC'])}",
         f"only {sum(~ill & (hospital == 'Switzerland'))} healthy patients",
-        f"The AUC runs from {apart.min():.3f} to {apart.max():.3f}",
-        f"Specificity is {by_site.specificity['Budapest']:.3f} in Budapest, "
-        f"but {by_site.specificity['Long Beach']:.3f} in Long Beach",
-        f"Recall is {found['mild']:.3f} for the mild cases, and {found['worse']:.3f}",
-        f"Of the {empty.sum()} patients with no cholesterol value, "
-        f"{ill[empty].mean():.0%} are ill, "
-        f"against {ill[~empty].mean():.0%}",
-        f"It is {place:.3f}, and all five",
-        f"alone earns {box:.3f}",
-        f"the AUC is 0.500 in each, and the cholesterol model's mean is {box_apart:.3f}",
-        f"from {pooled:.3f} to {apart.mean():.3f}",
-        f"finds {men.recall:.0%} of the ill men",
+        f"mean probability is {decimals(home['mean probability'], 2)}, which equals",
+        f"C. About {decimals(swiss['prevalence'], 2)}",
+        f"It is {on_show(panel, swiss['mean probability'])}",
+        f"is {on_show(panel, swiss['Brier score'])}, close to Cleveland's "
+        f"{on_show(panel, home['Brier score'])}",
+        f"the Swiss baseline is {on_show(panel, swiss['Brier baseline'])}",
+    ]
+
+
+def spectrum(page):
+    X, ill, hospital, predicted = variables(page, "X ill hospital predicted")
+    home, beach, incomplete, found = variables(page, "home beach incomplete found")
+    assert not incomplete[home].any() and X["exercise angina"][home].median() == 0
+    specificity = (~predicted[~ill]).groupby(hospital).mean()
+    measured, imputed = beach & ~incomplete, beach & incomplete
+    healthy = X[~ill & ~incomplete].groupby(hospital).mean()
+    more = healthy.loc["Long Beach"] - healthy.loc["Budapest"]
+    assert round(more.age) == 10 and more["exercise angina"] > 0.2
+    assert more["highest heart rate"] < -20
+    assert page.names["heart"].grade[hospital == "Budapest"].max() == 1
+    return [
+        f"In Long Beach, {imputed.sum()} of the {beach.sum()} patients lack exercise findings",
+        f"Specificity is {number(specificity['Budapest'])} in Budapest, "
+        f"but {number(specificity['Long Beach'])} in Long Beach",
+        f"a heart rate of {X['highest heart rate'][home].median():g}, and no angina",
+        f"a median heart rate of {X['highest heart rate'][measured].median():g}, "
+        f"and {percent(X['exercise angina'][measured].mean())} have angina",
+        f"only {percent(predicted[imputed & ill].mean())} of the ill among them, "
+        f"against {percent(predicted[measured & ill].mean())} among the measured",
+        f"even lower: {number(1 - predicted[measured & ~ill].mean())}",
+        f"Recall is {number(found.recall['mild'])} for the mild cases, "
+        f"and {number(found.recall['severe'])} for the severe",
+    ]
+
+
+def batch_effect(page, panel):
+    ill, hospital, missing, shuffled = variables(page, "ill hospital no_cholesterol shuffled")
+    assert missing[hospital == "Switzerland"].all()
+
+    def mean_after(**step):
+        panel.set(step)
+        return figure(panel, "the mean AUC")
+
+    together = figure(panel, "the mean AUC")
+    place, cholesterol = mean_after(sees="hospital only"), mean_after(sees="cholesterol missing")
+    assert moved(panel, sees="hospital only", folds="groups").tolist() == [0.5] * 4
+    apart = mean_after(sees="six findings")
+    within = [roc_auc_score(ill[hospital == n], shuffled[hospital == n]) for n in TRIAL]
+    model, inputs, folds = variables(page, "model inputs hospital_folds")
+    left_out = cross_val_predict(
+        model, inputs["hospital only"], ill, cv=folds, method="predict_proba"
+    )
+    return [
+        f"Of the {missing.sum()} patients with no cholesterol value, "
+        f"{percent(ill[missing].mean())} are ill, against {percent(ill[~missing].mean())}",
+        f"It is {place}. Every shuffled fold",
+        f"cholesterol missing scores {cholesterol}",
+        "the AUC is 0.500 in each",
+        f"lowers the mean AUC from {together} to {apart}",
+        f"the four shuffled AUCs average {number(np.mean(within))}, against {apart}",
+        f"a meaningless {number(roc_auc_score(ill, left_out[:, 1]))}",
+    ]
+
+
+def women_and_men(page, panel):
+    X, ill, risk, new, sex = variables(page, "X ill risk new sex")
+    areas = [roc_auc_score(ill[new & (X.sex == n)], risk[new & (X.sex == n)]) for n in (0, 1)]
+    assert areas[0] == pytest.approx(areas[1], abs=0.005)
+    men, women = moved(panel, group_by="sex").itertuples()
+    assert women.accuracy == pytest.approx(men.accuracy, abs=0.005) and women.prevalence < 0.3
+    ends = [
+        f"{on_show(panel, row.recall_low)} to {on_show(panel, row.recall_high)}"
+        for row in (women, men)
+    ]
+    before = [on_show(panel, row.specificity) for row in (women, men)]
+    men_low, women_low = moved(panel, threshold=0.2).itertuples()
+    after = [on_show(panel, row.specificity) for row in (women_low, men_low)]
+    without_sex = X.drop(columns="sex")
+    model = clone(page.names["model"]).fit(without_sex[~new], ill[~new])
+    table = cl.by_group(ill[new], model.predict(without_sex[new]), sex[new])
+    return [
+        f"finds {percent(men.recall)} of the ill men",
         f"finds {women.tp} of the {women.tp + women.fn} ill women, "
         f"and {men.tp} of the {men.tp + men.fn} ill men",
-        f"Only {women.prevalence:.0%} of these women are ill, against {men.prevalence:.0%}",
-        f"recall of {women.recall:.3f} has an interval "
-        f"from {women.recall_low:.3f} to {women.recall_high:.3f}",
-        f"The men's runs from {men.recall_low:.3f} to {men.recall_high:.3f}",
+        f"The women's interval is {ends[0]}, and the men's is {ends[1]}",
         f"At 0.2 the model finds {women_low.tp} of",
-        f"from {women.fp} to {women_low.fp} among the women, and from {men.fp} to {men_low.fp}",
-        f"it finds {women_blind.tp} of the women, but only {men_blind.tp} of the men",
-        f"goes from {few.mean():.3f} to {many.mean():.3f}, "
-        f"while the prevalence is {swiss['prevalence']:.3f}",
-        f"from {auc[10]:.3f} with 10 patients to {auc[160]:.3f} with 160, "
-        f"and then only to {auc[617]:.3f} with 617",
-        given="50 1989 4.0 0.5 0.7 70% 95%",
+        f"from {before[0]} to {after[0]} for women, and from {before[1]} to {after[1]} for men",
+        f"finds {table.tp['women']} ill women but only {table.tp['men']} ill men",
+        f"rise from {women.fp} to {table.fp['women']} among women, "
+        f"and fall from {men.fp} to {table.fp['men']} among men",
+    ]
+
+
+def learning_curves(panel):
+    few, many = (moved(panel, test="Switzerland", size=size) for size in (10, 617))
+    swiss = number(many["prevalence"].mean())  # written in the chart
+    assert many["mean probability"].std() < few["mean probability"].std() / 3
+    assert many["mean probability"].max() < 0.7
+
+    def shown(name, **step):
+        panel.set(step)
+        return figure(panel, name)
+
+    level = [shown("the mean probability", size=size) for size in (10, 617)]
+    auc = [shown("the AUC", test="Cleveland", size=size) for size in (10, 160, 617)]
+    return [
+        f"goes from {level[0]} to {level[1]}, and the prevalence is {swiss}",
+        f"from {auc[0]} with 10 patients to {auc[1]} with 160, and then only to {auc[2]} with 617",
+    ]
+
+
+def verdicts(page):
+    ill, risk, hospital = variables(page, "ill risk hospital")
+    benefits, ends = {}, {}
+    for name in page.names["others"]:
+        there = hospital == name
+        row = cl.net_benefit(ill[there], risk[there], thresholds=0.2).iloc[0]
+        benefits[name] = f"is {number(row['model'])}, against {number(row['all'])}"
+        line = f"{name}\n.*model {number(row['model'])}, all {number(row['all'])}"
+        ends[name] = printed_ends(page, line)
+    assert ends["Budapest"][0] > 0 and ends["Long Beach"][0] < 0 < ends["Long Beach"][1]
+    sent_home = ill[(hospital == "Switzerland") & (risk < 0.2)]
+    return [
+        f"Switzerland: no. The net benefit {benefits['Switzerland']}",
+        f"spare {sum(~sent_home)} healthy patients an angiogram, and send {sum(sent_home)} ill",
+        f"on this evidence. The net benefit {benefits['Budapest']}",
+    ]
+
+
+def test_the_figures_in_the_prose(lesson):
+    page = lesson("12")
+    hospitals, batches, subgroups, learning = page.panels
+    page.claims(
+        *external_validation(page, hospitals),
+        *spectrum(page),
+        *batch_effect(page, batches),
+        *women_and_men(page, subgroups),
+        *learning_curves(learning),
+        *verdicts(page),
+        given="60 1989 4.0 0.5",
     )
+
+
+def test_imputation_alone_makes_long_beachs_patients_look_healthier(lesson):
+    page = lesson("12")
+    X, ill, model, beach, incomplete = variables(page, "X ill model beach incomplete")
+    patients = X[beach & ~incomplete & ill]
+    hidden = patients.assign(**dict.fromkeys(page.names["exercise"], np.nan))
+    assert model.predict(hidden).mean() < model.predict(patients).mean() - 0.1
+
+
+def test_the_combined_auc_gains_only_a_little_from_pairs_across_hospitals(lesson):
+    ill, hospital, shuffled = variables(lesson("12"), "ill hospital shuffled")
+    sites = [hospital == name for name in TRIAL]
+    within = np.average(
+        [roc_auc_score(ill[site], shuffled[site]) for site in sites],
+        weights=[ill[site].sum() * (~ill[site]).sum() for site in sites],
+    )
+    assert 0 < roc_auc_score(ill, shuffled) - within < 0.02
+
+
+@pytest.mark.parametrize("site", ["Budapest", "Switzerland"])
+def test_women_are_missed_more_often_within_one_hospital(lesson, site):
+    ill, hospital, predicted, sex = variables(lesson("12"), "ill hospital predicted sex")
+    recall = predicted[ill & (hospital == site)].groupby(sex).mean()
+    assert recall.women < recall.men - 0.3
+
+
+def test_more_patients_make_each_probability_more_stable(lesson):
+    X, ill, model, home = variables(lesson("12"), "X ill model home")
+    random, spread = np.random.RandomState(0), {}
+    for size in (160, 617):
+        draws = random.choice(X.index[~home], (15, size))
+        fitted = [clone(model).fit(X.loc[rows], ill[rows]) for rows in draws]
+        spread[size] = np.std([each.predict_proba(X[home])[:, 1] for each in fitted], axis=0).mean()
+    assert spread[617] < 0.7 * spread[160]
