@@ -54,10 +54,18 @@ class PracticeKernelHost {
     }
   }
 
-  /** The address of the page names the open notebook, so the lesson is found beside it.
+  /** The page's address names the open notebook, and the lesson lies beside it. JupyterLab opens
+   * it in a tab of its own, and any other host in a tab of the browser.
    * @param {HTMLAnchorElement} link */
   link(link) {
     link.target = "_blank";
+    link.onclick = () => {
+      const path = link.pathname.match(/\/lab\/(?:workspaces\/[^/]+\/)?tree\/(.+)/)?.[1];
+      if (!path) return;
+      const args = { path: decodeURIComponent(path), id: decodeURIComponent(link.hash) };
+      link.dataset.commandlinkerCommand = "rendermime:handle-local-link";
+      link.dataset.commandlinkerArgs = JSON.stringify(args);
+    };
   }
 }
 

@@ -27,8 +27,8 @@ _FROM_HOMEWORK = [
     from_homework(hw2.homework, "q5", sections.AUC),
     from_homework(hw3.homework, "q1", sections.ONE_VS_REST),
     from_homework(hw3.homework, "q2", sections.AVERAGES),
-    from_homework(hw3.homework, "q3", sections.AVERAGES),
-    from_homework(hw3.homework, "q4", sections.AVERAGES),
+    from_homework(hw3.homework, "q3", sections.POOLED),
+    from_homework(hw3.homework, "q4", sections.POOLED),
     from_homework(hw3.homework, "q8", sections.AVERAGES),
     from_homework(hw4.homework, "q1", sections.KNN),
     from_homework(hw4.homework, "q2", sections.LEAVE_ONE_OUT, last_answers=["1", "3"]),
@@ -97,8 +97,8 @@ PAPER = {
     "screening": [[binary.screening], [binary.baseline, binary.costs]],
     "multiclass": [[classes.one_vs_rest], [classes.averages, classes.pooled]],
     "loocv": [[validation.scaling, validation.distance, validation.vote], [validation.choose_k]],
-    "folds": [[validation.folds], [validation.rounds, validation.overfitting]],
-    "rand": [[pairs.pairs, pairs.cross_table]],
+    "folds": [[validation.folds], [validation.rounds]],
+    "rand": [[pairs.pairs]],
 }
 
 

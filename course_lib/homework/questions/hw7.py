@@ -40,7 +40,7 @@ Z = 1.96
 
 
 def _wilson(right: float, total: int) -> tuple[float, float]:
-    """The interval's centre, and its reach to each side."""
+    """The interval's centre, and its margin to each side."""
     centre = (right + Z**2 / 2) / (total + Z**2)
     return centre, Z * math.sqrt(right * (total - right) / total + Z**2 / 4) / (total + Z**2)
 
@@ -49,8 +49,8 @@ def _together_and_alone(**values: Any) -> list[dict[str, Any]]:
     return [values, *({name: value} for name, value in values.items())]
 
 
-def _around(centre: float, reach: float) -> dict[str, float]:
-    return {"low": centre - reach, "high": centre + reach}
+def _around(centre: float, margin: float) -> dict[str, float]:
+    return {"low": centre - margin, "high": centre + margin}
 
 
 @homework.question(
@@ -533,7 +533,7 @@ def hospital_alone(draw: Draw) -> Built:
     "q7",
     "Who is missed?",
     hints=[
-        "Recall rests on the ill alone. In Wilson's formula, right is the younger patients' TP, "
+        "Recall rests on the ill alone. In Wilson's formula, correct is the younger patients' TP, "
         "and total is their TP + FN.",
         "The interval is the range of true recalls that the data leave open. Is the target above "
         "all of it, below all of it, or inside it?",
@@ -544,8 +544,8 @@ def who_is_missed(draw: Draw) -> Worked:
     tp = ill * draw.integer(40, 74) // 100
     young = Counts(tp, ill - tp, draw.integer(4, 14), draw.integer(90, 130))
     old = Counts(*(draw.integer(*span) for span in [(150, 190), (15, 25), (20, 35), (110, 150)]))
-    centre, reach = _wilson(tp, ill)
-    ends, by_hand = _around(centre, reach), _around(round(centre, 3), round(reach, 3))
+    centre, margin = _wilson(tp, ill)
+    ends, by_hand = _around(centre, margin), _around(round(centre, 3), round(margin, 3))
     draw.require(all(abs(by_hand[end] - ends[end]) < 0.0009 for end in ends))
     draw.require(abs(ends["high"] - target) > 0.015 and abs(young.accuracy - old.accuracy) < 0.02)
 
@@ -575,9 +575,9 @@ def who_is_missed(draw: Draw) -> Worked:
     }
     return Worked(
         task="Work out the recall for the younger patients, and its 95% Wilson interval, which is "
-        "centre ± reach. With z = 1.96, centre = (right + z²/2) / (total + z²), and reach = "
-        "z × √(right × (total − right) / total + z²/4) / (total + z²). Do the data show that "
-        "their true recall is below the target, or above it, or is it unclear?",
+        "centre ± margin. For c correct out of n, and z = 1.96, centre = (c + z²/2) / (n + z²), "
+        "and margin = z × √(c × (n − c) / n + z²/4) / (n + z²). Do the data show that their true "
+        "recall is below the target, or above it, or is it unclear?",
         shown=[
             counts_table("Patients", {"Younger": young, "Older": old}),
             f"The clinic's target is a recall of {target:.2f} in each group.",
@@ -593,7 +593,7 @@ def who_is_missed(draw: Draw) -> Worked:
             "low": "Lower end of the interval",
             "high": "Upper end of the interval",
         },
-        working=lambda: medicine.who_is_missed(young, Z, centre, reach, target),
+        working=lambda: medicine.who_is_missed(young, Z, centre, margin, target),
         mistakes=[
             Mistake(
                 "accuracy for recall",
@@ -622,14 +622,14 @@ def who_is_missed(draw: Draw) -> Worked:
             ),
             Mistake(
                 "a share for a count",
-                "In Wilson's formula, right is a count of patients, not the recall.",
+                "In Wilson's formula, correct is a count of patients, not the recall.",
                 **_around(*_wilson(float(recall), ill)),
             ),
             *(Mistake(*why, verdict=v) for v, why in misreadings.items() if v != right),
             Mistake(
                 "Wilson's interval centred on the recall",
-                "Your reach is right, but it goes to each side of Wilson's centre, not the recall.",
-                **_around(float(recall), reach),
+                "Your margin is right, but it goes to each side of Wilson's centre, not the recall.",
+                **_around(float(recall), margin),
             ),
             Mistake(
                 "the simple interval for Wilson's",

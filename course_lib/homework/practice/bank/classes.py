@@ -118,7 +118,7 @@ def averages(draw: Draw) -> Worked:
 
 @exercise(
     "The pooled micro-average",
-    sections.AVERAGES,
+    sections.POOLED,
     "There is a one-vs-rest table for each class, and each table holds all the cells.",
     "A wrongly labelled cell is an error in two of the tables, and is right in the others.",
 )

@@ -148,7 +148,7 @@ def silhouette(draw: Draw) -> Worked:
 
 @exercise(
     "The entropy of a clustering",
-    sections.SILHOUETTE,
+    sections.ENTROPY,
     "First work out the proportion p of the cells that is in each cluster.",
     "Entropy = −Σ p × ln p.",
 )

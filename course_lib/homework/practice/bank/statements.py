@@ -141,7 +141,7 @@ _add(
 )
 _add(
     "pooled",
-    sections.AVERAGES,
+    sections.POOLED,
     true="With six classes, the pooled one-vs-rest accuracy is above 0.5 even if every prediction "
     "is wrong.",
     false="With six classes, the pooled one-vs-rest accuracy is 0 if every prediction is wrong.",
@@ -212,7 +212,7 @@ _add(
 )
 _add(
     "weights",
-    sections.FOLDS_RECAP,
+    sections.PURPOSE,
     true="Cross-validation judges a method. It does not train the weights of a logistic "
     "regression.",
     false="Cross-validation is the procedure that trains the weights of a logistic regression.",

@@ -193,7 +193,7 @@ def folds(draw: Draw) -> Worked:
 
 @exercise(
     "Plan a cross-validation",
-    sections.FOLDS,
+    sections.PURPOSE,
     "The folds are equally large. Each round holds out one of them.",
     "Each fold is held out once, and that is done again for every value of K.",
 )

@@ -85,18 +85,18 @@ def net_benefit(c: Counts, cost: int) -> Steps:
     yield f"Treating nobody has a net benefit of 0. The highest of the three is: {best}."
 
 
-def who_is_missed(c: Counts, z: float, centre: float, reach: float, target: float) -> Steps:
-    ill, low, high = c.tp + c.fn, centre - reach, centre + reach
+def who_is_missed(c: Counts, z: float, centre: float, margin: float, target: float) -> Steps:
+    ill, low, high = c.tp + c.fn, centre - margin, centre + margin
     yield "Use only the younger patients who are ill."
     yield score("recall", c)
-    yield f"In Wilson's formula, right is {c.tp}, the total is {ill}, and z is {z}."
+    yield f"For Wilson's interval, {c.tp} are correct out of a total of {ill}, and z is {z}."
     yield Equation("centre", filled("({0} + {2}² / 2) / ({1} + {2}²)", c.tp, ill, z), centre)
     root = "√(({0} × {1}) / {2} + {3}² / 4)"
     yield Equation(
-        "reach", filled(f"({{3}} × {root}) / ({{2}} + {{3}}²)", c.tp, c.fn, ill, z), reach
+        "margin", filled(f"({{3}} × {root}) / ({{2}} + {{3}}²)", c.tp, c.fn, ill, z), margin
     )
-    yield Equation("lower end", filled("{} − {}", centre, reach), low)
-    yield Equation("upper end", filled("{} + {}", centre, reach), high)
+    yield Equation("lower end", filled("{} − {}", centre, margin), low)
+    yield Equation("upper end", filled("{} + {}", centre, margin), high)
     if low <= target <= high:
         yield f"The target of {target} is inside the interval, so the verdict is unclear."
     else:
