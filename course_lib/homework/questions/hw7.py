@@ -628,7 +628,7 @@ def who_is_missed(draw: Draw) -> Worked:
             *(Mistake(*why, verdict=v) for v, why in misreadings.items() if v != right),
             Mistake(
                 "Wilson's interval centred on the recall",
-                "Your margin is right, but it goes to each side of Wilson's centre, not the recall.",
+                "Your margin is right. Put it on each side of Wilson's centre, not of the recall.",
                 **_around(float(recall), margin),
             ),
             Mistake(
