@@ -24,7 +24,7 @@ from course_lib.homework.practice import check_function, practice, practice_pape
 from course_lib.homework.practice.bank.functions import FUNCTIONS
 from course_lib.homework.practice.engine import answer
 from course_lib.homework.practice.notebook import METADATA_KEY
-from course_lib.homework.practice.topics import EXERCISES, PAPER, SHORT, TOPICS
+from course_lib.homework.practice.topics import EXERCISES, PAPER, PAPER_MINUTES, SHORT, TOPICS
 from course_lib.tools.notebook_files import NOTEBOOKS
 
 SEEDS = [str(number) for number in range(1, 31)]
@@ -91,7 +91,9 @@ def test_each_step_of_a_working_is_right_and_it_ends_on_the_accepted_answer(exer
         check_working(problem)
         assert problem.task
         assert problem.mark(right_answers(problem)).state == "right"
-    assert len({repr(problem.shown) for problem in drawn(exercise)}) > len(SEEDS) / 2
+    assert (
+        len({repr([problem.task, problem.shown]) for problem in drawn(exercise)}) > len(SEEDS) / 2
+    )
 
 
 def test_every_worked_question_of_the_homework_is_practised_on_other_numbers():
@@ -233,6 +235,7 @@ def test_what_is_typed_stays_text():
         "not attempted",
         "not yet",
     ]
+    assert not mark["has_error"]
     assert "&lt;img" in mark["parts"]["tp"]["remark"]
 
 
@@ -283,7 +286,7 @@ def test_a_function_is_checked_alike_in_a_cell_and_on_a_page(function):
 @pytest.mark.parametrize(
     ("code", "told"),
     [
-        ("while True:\n    x = 1", "still running"),
+        ("while True: pass", "still running"),
         ("def pooled_folds(a, b)\n    return 1", "cannot read line 1"),
         ("def other(a, b):\n    return 1", "pooled_folds"),
         ("\0", "cannot read"),
@@ -293,6 +296,19 @@ def test_a_function_is_checked_alike_in_a_cell_and_on_a_page(function):
 )
 def test_broken_code_gets_a_sentence(code, told):
     assert told in str(ask(True, do="run", function="pooled_folds", code=code))
+
+
+def test_the_notebooks_hold_each_function_as_the_check_expects_it():
+    cells = {
+        path.name: [cell.source for cell in nbformat.read(path, as_version=4).cells]
+        for path in NOTEBOOKS.glob("*.ipynb")
+    }
+    for function in FUNCTIONS.values():
+        assert function.starter in cells["revise.ipynb"]
+        for sources in cells.values():
+            if (check := f"cl.check_function({function.name})") in sources:
+                assert function.starter.splitlines()[0] in sources[sources.index(check) - 1]
+    assert f"takes {PAPER_MINUTES} minutes" in cells["revise.ipynb"][0]
 
 
 def test_a_kernel_runs_no_code_for_a_page():

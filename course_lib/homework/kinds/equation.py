@@ -1,6 +1,7 @@
 """One line of a working: a quantity, its formula, the numbers put in, and the result."""
 
 import math
+import re
 from numbers import Integral
 from typing import Any
 
@@ -60,6 +61,7 @@ def filled(formula: str, *values: Any) -> str:
     """
     written = [figure(value, 4) for value in values]
     text = formula.format(*(f"({each})" if each.startswith("−") else each for each in written))
+    text = re.sub(r"\((\(−[\d.,]+\))\)", r"\1", text)  # exp(−2) needs only one pair of brackets
     return "≈ " * any(_is_rounded(value, 4) for value in values) + text
 
 

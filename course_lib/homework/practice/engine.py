@@ -19,11 +19,12 @@ from course_lib.explore.kit.templating import macros
 from course_lib.homework.draws import Draw
 from course_lib.homework.kinds import Choice, Count, Worked
 from course_lib.homework.kinds.equation import figure
-from course_lib.homework.marks import CARRIED, NOT_YET, Mark, Remark
+from course_lib.homework.marks import CARRIED, NOT_YET, UNREADABLE, Mark, Remark
 from course_lib.homework.practice.bank.functions import FUNCTIONS, FunctionToWrite
 from course_lib.homework.practice.exercise import STREAM, Exercise
 from course_lib.homework.practice.sections import Section
 from course_lib.homework.practice.topics import (
+    BEYOND_THE_LECTURE,
     EXERCISES,
     PAPER,
     TOPICS,
@@ -139,7 +140,13 @@ def check(exercise: str, seed: str, answers: dict[str, str]) -> Json:
         }
         for name, remark in remarks.items()
     }
-    return {"state": mark.state, "earned": mark.earned, "out_of": mark.out_of, "parts": parts}
+    return {
+        "state": mark.state,
+        "earned": mark.earned,
+        "out_of": mark.out_of,
+        "parts": parts,
+        "has_error": any(remark.mistake != UNREADABLE for remark in last_box),  # not just a typo
+    }
 
 
 def _remark_html(remark: Remark) -> str:
@@ -150,11 +157,11 @@ def _remark_html(remark: Remark) -> str:
 
 def _paper(seed: str) -> list[Exercise]:
     draw = Draw(STREAM, "paper", seed)
-    return [
-        draw.choice(options)
-        for name, calculations in PAPER.items()
-        for options in [*calculations, TOPICS[name].statements]
-    ]
+    questions = []
+    for name, calculations in PAPER.items():
+        statements = [s for s in TOPICS[name].statements if s.section not in BEYOND_THE_LECTURE]
+        questions += map(draw.choice, [*calculations, statements])
+    return questions
 
 
 def draw_paper(seed: str) -> Json:

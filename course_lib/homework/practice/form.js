@@ -7,7 +7,7 @@
  * @typedef {PracticeHelp & {exercise: string, seed: string, title: string, parts: PracticePart[],
  *   working: string}} PracticeProblem
  * @typedef {{state: string, remark: string}} PracticeRemark
- * @typedef {{state: string, earned: number, out_of: number,
+ * @typedef {{state: string, earned: number, out_of: number, has_error: boolean,
  *   parts: Record<string, PracticeRemark>}} PracticeMark
  * @typedef {Record<string, string>} PracticeAnswers
  */

@@ -131,10 +131,10 @@ function showPracticeProblem(card, heading, problem, another) {
     if (mark.state === "right") {
       record(true);
       card.say("right", parts.length > 1 ? "✓ All right." : "✓ Right.");
-    } else if (Object.values(mark.parts).some(({ state }) => state === "not yet")) {
+    } else if (mark.has_error) {
       record(false);
       card.say("not yet", `${score} This is taught in `, card.link(section), ".");
-    } else card.say("", mark.earned ? `${score} Now do the rest.` : "Give an answer first.");
+    } else card.say("", `${mark.earned ? score : ""} Some answers are missing, or cannot be read.`);
   };
   const buttons = practiceNode(
     "div",
@@ -144,6 +144,7 @@ function showPracticeProblem(card, heading, problem, another) {
     practiceToggle("the working", working, () => record(false)),
     practiceButton("Another one", another),
   );
+  form.node.oninput = () => card.say("");
   form.node.onkeydown = (event) => void (event.key === "Enter" && !event.shiftKey && check());
   if (parts.some((part) => !part.whole && !part.options.length))
     form.node.append(practiceNode("p", { className: "clp-note" }, PRACTICE_FORMAT));
@@ -333,6 +334,7 @@ function showFunctionToWrite(card, { name, question, starter, solution, hints, s
       editor.selectionEnd,
       "end",
     );
+    editor.scrollLeft = 0;
   });
   const check = async () => {
     /** @type {PracticeRemark | undefined} */

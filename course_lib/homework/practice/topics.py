@@ -100,6 +100,14 @@ PAPER = {
     "folds": [[validation.folds], [validation.rounds]],
     "rand": [[pairs.pairs]],
 }
+# The paper keeps to the lecture, so it leaves out the statements on these sections.
+BEYOND_THE_LECTURE = [
+    sections.THRESHOLD,
+    sections.AUC,
+    sections.SELECTION_LEAK,
+    sections.PATIENT_LEAK,
+    sections.CHANCE,
+]
 
 
 def find_topic(topic: object) -> Topic:

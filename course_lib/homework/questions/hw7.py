@@ -682,7 +682,7 @@ STEPS = [
             "We enrolled {people} people: ward patients with advanced disease, and blood donors.",
             "We enrolled {people} people: the clinic's most severe cases, and fit students.",
         ),
-        "These are the people that the test is meant for, the hard cases among them.",
+        "These are the people that the test is meant for, including the hard cases.",
         "Severe cases and fit people are much easier to tell apart than the patients who "
         "will take the test. This is the spectrum effect.",
     ),
@@ -697,7 +697,7 @@ STEPS = [
             "We clustered the people by their gene data, and labelled one cluster ill and the "
             "other healthy.",
         ),
-        "The labels come from the people's real course, and owe nothing to the gene data.",
+        "The labels come from what happened to the people, and not from the gene data.",
         "The labels were made from the same genes that the model reads. So the AUC measures "
         "agreement with another algorithm, and not with the disease.",
     ),

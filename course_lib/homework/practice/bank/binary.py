@@ -18,11 +18,11 @@ from course_lib.homework.toolkit import (
     ratio,
 )
 
-_A_TEST = "A test looks for a disease, so ill is the positive class."
+_A_TEST = 'A test looks for a disease, so the positive class is "ill".'
 
 
 def _small_counts(draw: Draw) -> Counts:
-    return Counts(*(draw.integer(*span) for span in [(3, 12), (1, 8), (1, 8), (5, 20)]))
+    return Counts(*(draw.integer(*span) for span in [(5, 14), (1, 6), (1, 6), (6, 20)]))
 
 
 def _table(c: Counts) -> Table:
@@ -39,7 +39,7 @@ def _table(c: Counts) -> Table:
 )
 def counts(draw: Draw) -> Worked:
     c = Counts(*draw.integers(1, 3, 4))
-    draw.require(sum(c) in (7, 8))
+    draw.require(sum(c) in (7, 8) and c.accuracy > 0.5)
     actual, predicted = labels_with(draw, c, "Yes", "No")
     names = numbered("P", sum(c))
     return Worked(
@@ -131,8 +131,8 @@ def f1(draw: Draw) -> Worked:
     precision, recall = (ratio(n, 20) for n in draw.sample(range(2, 20), 2))
     right = 2 * precision * recall / (precision + recall)
     return Worked(
-        task="Work out this model's F1.",
-        shown=f"Its precision is {float(precision)}, and its recall is {float(recall)}.",
+        task=f"A model's precision is {float(precision)}, and its recall is {float(recall)}. Work "
+        "out its F1.",
         data={"precision": float(precision), "recall": float(recall)},
         parts=[Score("f1", right)],
         working=lambda: binary.harmonic_mean(precision, recall),
@@ -203,7 +203,7 @@ def mcc(draw: Draw) -> Worked:
         data=c._asdict(),
         parts=[Score("mcc", right)],
         labels={"mcc": "MCC"},
-        working=lambda: binary.scores(c, "ill", ["mcc"]),
+        working=lambda: binary.mcc(c, "ill"),
         mistakes=[
             Mistake("the root left out", "Take the root of the bottom.", mcc=right**2 / top),
             Mistake(
@@ -226,8 +226,8 @@ def baseline(draw: Draw) -> Worked:
     ill = draw.integer(people // 100, people // 8)
     accuracy = 1 - ratio(ill, people)
     return Worked(
-        task="A model says that everyone is healthy. Ill is the positive class. Score the model.",
-        shown=f"Of {people:,} people, {ill} are ill.",
+        task=f"Of {people:,} people, {ill} are ill. A model says that everyone is healthy. Score "
+        "the model, with the ill as the positive class.",
         data={"people": people, "ill": ill},
         parts=[Score("accuracy", accuracy), Score("recall", 0), Score("balanced", ratio(1, 2))],
         labels={"balanced": "Balanced accuracy"},
@@ -256,9 +256,9 @@ def screening(draw: Draw) -> Worked:
     healthy = people - ill
     tp, fp = ill * found // 100, healthy * (100 - cleared) // 100
     return Worked(
-        task="How many true and false positives should this test give? What is its precision?",
-        shown=f"{people:,} people are tested, and {ill // 100}% of them are ill. The sensitivity "
-        f"is {found}%, and the specificity is {cleared}%.",
+        task=f"{people:,} people are tested, and {ill // 100}% of them are ill. The sensitivity "
+        f"is {found}%, and the specificity is {cleared}%. How many true and false positives do "
+        "you expect? What is the precision?",
         data={"ill": ill, "healthy": healthy, "sensitivity": found, "specificity": cleared},
         parts=[
             Count("tp", tp),

@@ -127,13 +127,13 @@ def pooled(draw: Draw) -> Worked:
     wrong = draw.integer(cells // 10, cells // 2)
     errors = ratio(2 * wrong, types * cells)
     return Worked(
-        task="Work out the pooled accuracy, which is the micro-average of the 2024 notes: the "
+        task=f"A model sorts {cells} cells into {types} types, and labels {wrong} cells wrongly. "
+        "Work out the pooled accuracy, which is the micro-average of the 2024 notes: the "
         "accuracy of the sum of all the one-vs-rest tables.",
-        shown=f"A model sorts {cells} cells into {types} types, and labels {wrong} cells wrongly.",
         data={"types": types, "cells": cells, "wrong": wrong},
         parts=[Score("pooled", 1 - errors)],
         labels={"pooled": "Pooled accuracy"},
-        working=lambda: classes.pooled(types, cells, cells - wrong),
+        working=lambda: classes.pooled(types, cells, wrong),
         mistakes=[
             Mistake(
                 OTHER_YEAR,

@@ -98,6 +98,7 @@ def join(draw: Draw) -> Worked:
 def brier(draw: Draw) -> Worked:
     risks = [ratio(n, 10) for n in draw.sample(range(1, 10), 4)]
     outcomes = [int(draw.integer(0, 10) < 10 * risk) for risk in risks]
+    draw.require(len(set(outcomes)) > 1)
     errors = [abs(risk - outcome) for risk, outcome in zip(risks, outcomes, strict=True)]
     right = mean(error**2 for error in errors)
     rows: dict[str, Any] = {"Risk": [*map(float, risks)], "Outcome": outcomes}

@@ -7,6 +7,7 @@ from course_lib.homework.practice import sections
 from course_lib.homework.practice.exercise import exercise
 from course_lib.homework.questions.hw5 import NO_TN, ORDERED, PAIR_LABELS
 from course_lib.homework.questions.workings import pairs as workings
+from course_lib.homework.questions.workings.steps import listed
 from course_lib.homework.toolkit import (
     SWAPPED,
     Counts,
@@ -98,9 +99,8 @@ def adjusted_rand(draw: Draw) -> Worked:
     chance = ratio(draw.integer(50, 80), 100)
     rand = chance + ratio(draw.integer(3, 18), 100)
     return Worked(
-        task="Work out the adjusted Rand index.",
-        shown=f"A clustering has a Rand index of {float(rand)}. With its labels shuffled, it "
-        f"scores {float(chance)} on average.",
+        task=f"A clustering has a Rand index of {float(rand)}. With its labels shuffled, it "
+        f"scores {float(chance)} on average. Work out the adjusted Rand index.",
         data={"rand": float(rand), "chance": float(chance)},
         parts=[Score("adjusted", (rand - chance) / (1 - chance))],
         labels={"adjusted": "Adjusted Rand index"},
@@ -125,9 +125,8 @@ def silhouette(draw: Draw) -> Worked:
     near, far = (mean(abs(cell - place) for place in cluster) for cluster in (own, right))
     draw.require(near < far)
     return Worked(
-        task=f"Five cells lie on a line. Work out the silhouette of the cell at {cell}.",
-        shown="One cluster has its cells at {}, {} and {}. The other has its cells at {} and "
-        "{}.".format(*left, *right),
+        task=f"Five cells lie on a line. One cluster has its cells at {listed(left)}, and the "
+        f"other at {listed(right)}. Work out the silhouette of the cell at {cell}.",
         data={"left": left, "right": right, "cell": cell},
         parts=[Score("silhouette", 1 - near / far)],
         working=lambda: workings.silhouette(cell, own, right),

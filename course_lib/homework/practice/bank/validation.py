@@ -100,8 +100,8 @@ def vote(draw: Draw) -> Worked:
     draw.require(len(set(right.values())) > 1)
     rows: dict[str, Any] = {"Distance": [f"{d:.2f}" for d in away], "Label": labels}
     return Worked(
-        task="The table gives each training person's distance to a new person. Which label does "
-        "KNN predict for the new person?",
+        task="The table gives each training patient's distance to a new patient. Which label does "
+        "KNN predict for the new patient?",
         shown=Table("", numbered("P", 7), rows),
         data={"distances": away, "labels": labels},
         parts=[Choice(f"k{k}", label, "FM") for k, label in right.items()],
@@ -114,6 +114,7 @@ def _left_out(draw: Draw, ks: list[int]) -> Worked:
     table, labels = hw4.draw_patients(draw, 5 if len(ks) == 1 else 6)
     right = {k: hw4.left_out_accuracy(table, labels, k) for k in ks}
     draw.require(len(set(right.values())) == len(ks) and min(right.values()) > 0)
+    draw.require(max(right.values()) > 0.5)
     names = [f"P{number} ({label})" for number, label in enumerate(labels, 1)]
     better = Choice(
         "best_k", str(max(right, key=right.__getitem__)), ["1", "3"], follows=hw4.better_ks
@@ -174,7 +175,7 @@ def folds(draw: Draw) -> Worked:
     small = draw.integer(3, 5)
     sizes = [small + 1] * draw.integer(1, 2)
     sizes += [small] * (3 - len(sizes))
-    right = [draw.integer(1, size) for size in sizes]
+    right = [draw.integer(size // 2, size) for size in sizes]
     by_fold, together = mean(map(ratio, right, sizes)), ratio(sum(right), sum(sizes))
     return Worked(
         task="These are the results of 3-fold cross-validation. Work out the mean of the folds' "
@@ -201,10 +202,9 @@ def rounds(draw: Draw) -> Worked:
     fold_count, size, settings = draw.choice([4, 5, 10]), draw.integer(6, 30), draw.integer(2, 6)
     patients = fold_count * size
     return Worked(
-        task="How many patients does each round hold out, and how many does it train on? How many "
-        "rounds are needed in all?",
-        shown=f"A study of {patients} patients compares {settings} values of K by "
-        f"{fold_count}-fold cross-validation.",
+        task=f"A study of {patients} patients compares {settings} values of K by "
+        f"{fold_count}-fold cross-validation. How many patients does each round hold out, and "
+        "how many does it train on? How many rounds does it take to try every K?",
         data={"patients": patients, "folds": fold_count, "settings": settings},
         parts=[
             Count("held_out", size),

@@ -1,5 +1,6 @@
 """Workings for the 2×2 table, its scores, thresholds and screening."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -22,7 +23,6 @@ _MEANINGS = {
     "specificity": "Specificity divides TN by everyone who really is negative.",
     "f1": "F1 is the harmonic mean of precision and recall. Its form in counts needs no rounding.",
     "npv": "The negative predictive value divides TN by everyone who was predicted negative.",
-    "mcc": "MCC uses all four counts. Under the root are the totals of the rows and the columns.",
 }
 
 
@@ -51,7 +51,7 @@ def sort_samples(
 
 def read_counts(c: Counts, positive: str) -> Steps:
     yield (
-        f"The positive class is {positive}. Its row holds TP = {c.tp:,} and FN = {c.fn:,}. The "
+        f'The positive class is "{positive}". Its row holds TP = {c.tp:,} and FN = {c.fn:,}. The '
         f"other row holds FP = {c.fp:,} and TN = {c.tn:,}."
     )
 
@@ -70,6 +70,17 @@ def _balanced(c: Counts) -> Steps:
         filled("({} / {} + {} / {}) / 2", c.tp, c.tp + c.fn, c.tn, c.tn + c.fp),
         (c.recall + c.specificity) / 2,
     )
+
+
+def mcc(c: Counts, positive: str) -> Steps:
+    top, totals = c.tp * c.tn - c.fp * c.fn, [c.tp + c.fn, c.fp + c.tn, c.tp + c.fp, c.fn + c.tn]
+    yield from read_counts(c, positive)
+    products = filled("{} × {} − {} × {}", c.tp, c.tn, c.fp, c.fn)
+    yield Equation("top", "TP × TN − FP × FN", products, top)
+    yield "For the bottom, multiply the totals of the two rows and of the two columns."
+    yield Equation("product", filled("{} × {} × {} × {}", *totals), math.prod(totals))
+    written = filled("{} / √({})", top, math.prod(totals))
+    yield Equation("MCC", "top / √(product)", written, top / math.sqrt(math.prod(totals)))
 
 
 def harmonic_mean(precision: Any, recall: Any) -> Steps:

@@ -50,18 +50,19 @@ def two_micro_averages(table: Matrix) -> Steps:
     yield total_of("right", _diagonal(table))
     yield "Recall × size is a class's entry on the diagonal, so weighted recall is the accuracy."
     yield share("weighted", right, cells)
-    yield from pooled(len(table), cells, right)
+    yield Equation("wrong", filled("{} − {}", cells, right), cells - right)
+    yield from pooled(len(table), cells, cells - right)
 
 
-def pooled(classes: int, cells: int, right: int) -> Steps:
-    wrong, decisions = cells - right, classes * cells
+def pooled(classes: int, cells: int, wrong: int) -> Steps:
+    decisions = classes * cells
     yield f"Each of the {classes} one-vs-rest tables holds all the cells."
     yield Equation("TP + FN + FP + TN", filled("{} × {}", classes, cells), decisions)
     yield (
         "A wrongly labelled cell is an error in two tables. It is an FN of its own class, and an "
         "FP of the class that it was given."
     )
-    yield Equation("FN + FP", filled("2 × ({} − {})", cells, right), 2 * wrong)
+    yield Equation("FN + FP", filled("2 × {}", wrong), 2 * wrong)
     yield Equation(
         "pooled",
         "(TP + TN) / (TP + FN + FP + TN)",
@@ -89,7 +90,8 @@ def kappa(table: Matrix) -> Steps:
     yield share("accuracy", right, cells)
     yield (
         "Chance is the accuracy to expect if the same predictions were in a random order. For "
-        "each class, multiply its row's total by its column's total. Divide the sum by n²."
+        "each class, multiply its row's total by its column's total. Add the products, and "
+        "divide by the square of the number of cells."
     )
     products = " + ".join(filled("{} × {}", *pair) for pair in totals)
     yield Equation("chance", f"({products}) / {cells}²", chance)

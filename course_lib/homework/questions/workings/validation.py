@@ -86,7 +86,7 @@ def leave_one_out(table: Matrix, labels: Sequence[str], ks: Sequence[int]) -> St
         rule = f"the {k} nearest patients vote" if k > 1 else "the nearest patient gives the label"
         yield f"With K = {k}, {rule}."
         yield Table("Held out", ["Nearest", "Predicted", "Right?"], rows)
-        yield share(f"accuracy with K = {k}", right[k], len(labels))
+        yield share("accuracy", right[k], len(labels))
     if len(ks) > 1:
         yield f"Choose K = {max(right, key=right.__getitem__)}, which has the higher accuracy."
 
