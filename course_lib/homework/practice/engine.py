@@ -157,7 +157,7 @@ def _remark_html(remark: Remark) -> str:
 
 def _paper(seed: str) -> list[Exercise]:
     draw = Draw(STREAM, "paper", seed)
-    questions = []
+    questions: list[Exercise] = []
     for name, calculations in PAPER.items():
         statements = [s for s in TOPICS[name].statements if s.section not in BEYOND_THE_LECTURE]
         questions += map(draw.choice, [*calculations, statements])

@@ -28,7 +28,8 @@ class Practice:
     still: Markup
 
     def _repr_mimebundle_(self, **_options: Any) -> tuple[engine.Json, engine.Json]:
-        data, metadata = {}, {}
+        data: engine.Json = {}
+        metadata: engine.Json = {}
         if self.spec["kind"] != "function":  # in a notebook, a function is written in a cell
             from course_lib.homework.practice.widget import (
                 PracticeWidget,

@@ -322,7 +322,7 @@ def equal_accuracy(draw: Draw) -> Built:
     return Built(
         shown=[
             f"Of 500 people, {ill} are ill and {healthy} are healthy. Both models must have an "
-            f"accuracy of exactly {decimals(accuracy)}."
+            f"accuracy of exactly {decimals(float(accuracy))}."
         ],
         data={"ill": ill, "healthy": healthy, "accuracy": float(accuracy)},
         forms=dict.fromkeys(["useful", "useless"], "four whole numbers, [TP, FN, FP, TN]"),

@@ -242,10 +242,11 @@ def two_micro_averages(draw: Draw) -> Worked:
 )
 def behind_the_headline(draw: Draw) -> Worked:
     kinds, pooled = draw.integer(8, 16), Fraction(draw.integer(925, 965), 1000)
+    reported = decimals(float(pooled))
     return Worked(
         task="A cell atlas reports only its pooled accuracy: the accuracy of the sum of all its "
         "one-vs-rest tables. What proportion of its cells have the right label?",
-        shown=[f"There are {kinds} cell types, and the pooled accuracy is {decimals(pooled)}."],
+        shown=[f"There are {kinds} cell types, and the pooled accuracy is {reported}."],
         data={"classes": kinds, "pooled": float(pooled)},
         parts=[Score("accuracy", 1 - kinds * (1 - pooled) / 2)],
         labels={"accuracy": "Proportion with the right label"},
@@ -253,7 +254,7 @@ def behind_the_headline(draw: Draw) -> Worked:
         mistakes=[
             Mistake(
                 OTHER_YEAR,
-                f"The micro-average of 2022 equals the accuracy, but {decimals(pooled)} is the "
+                f"The micro-average of 2022 equals the accuracy, but {reported} is the "
                 "pooled one of 2024, which is swollen by true negatives.",
                 accuracy=pooled,
             ),

@@ -47,8 +47,10 @@ def draw_patients(draw: Draw, count: int) -> tuple[Matrix, list[str]]:
 def left_out_accuracy(
     distances: Matrix, labels: list[str], k: int, *, with_self: bool = False
 ) -> Any:
-    everyone = [by_hand.nearest_first(row) for row in distances]
-    neighbours = everyone if with_self else by_hand.left_out_neighbours(distances)
+    if with_self:
+        neighbours = [by_hand.nearest_first(row) for row in distances]
+    else:
+        neighbours = by_hand.left_out_neighbours(distances)
     predicted = by_hand.leave_one_out(neighbours, labels, k)
     return mean(guess == label for guess, label in zip(predicted, labels, strict=True))
 
@@ -455,7 +457,7 @@ def choose_and_report(draw: Draw) -> Worked:
             ),
             Mistake(
                 "the winner's own score reported",
-                f"{decimals(validated[best])} won a contest of five, so it has some luck in it.",
+                f"{decimals(float(validated[best]))} won a contest of five, so it has some luck in it.",
                 report=validated[best],
             ),
             Mistake(TRAINING_SCORE, already_seen, report=training[best]),

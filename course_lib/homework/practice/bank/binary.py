@@ -44,7 +44,7 @@ def counts(draw: Draw) -> Worked:
     names = numbered("P", sum(c))
     return Worked(
         task="A model predicts whether a person is ill. Yes is the positive class.",
-        shown=Table("", names, {"Actual": actual, "Predicted": predicted}),
+        shown=[Table("", names, {"Actual": actual, "Predicted": predicted})],
         data={"actual": actual, "predicted": predicted},
         parts=c.as_parts(),
         working=lambda: binary.sort_samples(names, actual, predicted, "Yes", "No"),
@@ -68,7 +68,7 @@ def scores(draw: Draw) -> Worked:
     c = _small_counts(draw)
     return Worked(
         task=f"{_A_TEST} Work out its accuracy, precision and recall.",
-        shown=_table(c),
+        shown=[_table(c)],
         data=c._asdict(),
         parts=[Score(name, c.score(name)) for name in ["accuracy", "precision", "recall"]],
         working=lambda: binary.scores(c, "ill", ["accuracy", "precision", "recall"]),
@@ -93,7 +93,7 @@ def more_scores(draw: Draw) -> Worked:
     balanced = c.score("balanced_accuracy")
     return Worked(
         task=f"{_A_TEST} Work out its specificity, F1 and balanced accuracy.",
-        shown=_table(c),
+        shown=[_table(c)],
         data=c._asdict(),
         parts=[Score("specificity", c.specificity), Score("f1", c.f1), Score("balanced", balanced)],
         labels={"balanced": "Balanced accuracy"},
@@ -171,7 +171,7 @@ def threshold(draw: Draw) -> Worked:
     return Worked(
         task=f"A patient is predicted ill if their risk score is at or above {limit}. Work out "
         "the precision and the recall.",
-        shown=Table("", numbered("P", 7), rows),
+        shown=[Table("", numbered("P", 7), rows)],
         data={"actual": actual, "risks": risks, "threshold": limit},
         parts=[Score("precision", c.precision), Score("recall", c.recall)],
         working=lambda: binary.flag_patients(actual, risks, limit, ["precision", "recall"]),
@@ -199,7 +199,7 @@ def mcc(draw: Draw) -> Worked:
     draw.require(top > 0)
     return Worked(
         task=f"{_A_TEST} Work out its Matthews correlation coefficient.",
-        shown=_table(c),
+        shown=[_table(c)],
         data=c._asdict(),
         parts=[Score("mcc", right)],
         labels={"mcc": "MCC"},
@@ -293,7 +293,7 @@ def npv(draw: Draw) -> Worked:
     c = Counts(*(draw.integer(*span) for span in [(10, 40), (2, 15), (5, 40), (50, 150)]))
     return Worked(
         task=f"{_A_TEST} Work out its negative predictive value.",
-        shown=_table(c),
+        shown=[_table(c)],
         data=c._asdict(),
         parts=[Score("npv", c.score("npv"))],
         labels={"npv": "NPV"},
@@ -324,7 +324,7 @@ def costs(draw: Draw) -> Worked:
     return Worked(
         task=f"Two tests were tried on the same people. A miss costs {miss} units, and a false "
         "alarm costs 1. Which test is cheaper?",
-        shown=Table("Test", ["FN", "FP"], {"A": [a.fn, a.fp], "B": [b.fn, b.fp]}),
+        shown=[Table("Test", ["FN", "FP"], {"A": [a.fn, a.fp], "B": [b.fn, b.fp]})],
         data={"miss": miss, "errors": [[a.fn, a.fp], [b.fn, b.fp]]},
         parts=[
             Count("cost_a", cost_a),

@@ -38,7 +38,7 @@ def one_vs_rest(draw: Draw) -> Worked:
     return Worked(
         task=f"A model labels blood cells. Take {_TYPES[which]} as the positive class, and work "
         "out the four counts.",
-        shown=matrix_table(_TYPES, table),
+        shown=[matrix_table(_TYPES, table)],
         data={"table": table, "which": which},
         parts=[
             *c.as_parts()[:3],
@@ -73,7 +73,7 @@ def kappa(draw: Draw) -> Worked:
     chance = (accuracy - right) / (1 - right)
     return Worked(
         task="Work out the accuracy that chance would give, and then Cohen's kappa.",
-        shown=matrix_table(_TYPES[:2], table),
+        shown=[matrix_table(_TYPES[:2], table)],
         data={"table": table},
         parts=[
             Score("chance", chance),
@@ -103,7 +103,7 @@ def averages(draw: Draw) -> Worked:
     return Worked(
         task="Work out the macro-average of the recalls. Then work out their average weighted by "
         "class size, which is the micro-average of the 2022 notes.",
-        shown=Table("Cell type", _TYPES, {"Recall": as_floats, "Cells": sizes}),
+        shown=[Table("Cell type", _TYPES, {"Recall": as_floats, "Cells": sizes})],
         data={"recalls": as_floats, "sizes": sizes},
         parts=[Score("macro", macro), Score("weighted", weighted)],
         labels={"macro": "Macro recall", "weighted": "Weighted recall"},

@@ -104,7 +104,7 @@ def brier(draw: Draw) -> Worked:
     rows: dict[str, Any] = {"Risk": [*map(float, risks)], "Outcome": outcomes}
     return Worked(
         task="Work out the model's Brier score. An outcome of 1 means ill, and 0 means healthy.",
-        shown=Table("Patient", numbered("P", 4), rows),
+        shown=[Table("Patient", numbered("P", 4), rows)],
         data=rows,
         parts=[Score("brier", right)],
         labels={"brier": "Brier score"},

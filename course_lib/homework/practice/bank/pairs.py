@@ -48,7 +48,7 @@ def pairs(draw: Draw) -> Worked:
     return Worked(
         task="Five cells have been clustered. Count the four kinds of pair, and work out the Rand "
         "index.",
-        shown=Table("Cell", numbered("C", 5), {"Real group": actual, "Cluster": predicted}),
+        shown=[Table("Cell", numbered("C", 5), {"Real group": actual, "Cluster": predicted})],
         data={"actual": actual, "predicted": predicted},
         parts=[*c.as_parts(), _rand_part(c)],
         labels=PAIR_LABELS,
@@ -70,7 +70,7 @@ def cross_table(draw: Draw) -> Worked:
     return Worked(
         task="The table says how many cells of each real type went into each cluster. Count the "
         "four kinds of pair without listing them, and work out the Rand index.",
-        shown=Table("", numbered("Cluster ", 2), {"T cells": table[0], "B cells": table[1]}),
+        shown=[Table("", numbered("Cluster ", 2), {"T cells": table[0], "B cells": table[1]})],
         data={"table": table},
         parts=[
             Count("tp", c.tp),
@@ -157,7 +157,7 @@ def entropy(draw: Draw) -> Worked:
     right = -sum(size / sum(sizes) * math.log(size / sum(sizes)) for size in sizes)
     return Worked(
         task="Work out the entropy of this clustering. Use the natural logarithm, ln.",
-        shown=Table("Cluster", range(1, len(sizes) + 1), {"Cells": sizes}),
+        shown=[Table("Cluster", range(1, len(sizes) + 1), {"Cells": sizes})],
         data={"sizes": sizes},
         parts=[Score("entropy", right)],
         working=lambda: workings.entropy(sizes),

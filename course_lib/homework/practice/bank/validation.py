@@ -29,7 +29,7 @@ def scaling(draw: Draw) -> Worked:
     )
     return Worked(
         task="P1 to P4 are the training set. Scale the new patient's weight by min-max scaling.",
-        shown=Table("", [*numbered("P", 4), "New"], {"Weight (kg)": [*weights, new]}),
+        shown=[Table("", [*numbered("P", 4), "New"], {"Weight (kg)": [*weights, new]})],
         data={"training": weights, "new": new},
         parts=[Score("weight", ratio(new - low, high - low))],
         labels={"weight": "Scaled weight"},
@@ -60,7 +60,7 @@ def distance(draw: Draw) -> Worked:
     rows: dict[str, Any] = {"P1": [*map(float, first)], "P2": [*map(float, second)]}
     return Worked(
         task="The features are already scaled. Work out three distances between P1 and P2.",
-        shown=Table("", ["Height", "Weight"], rows),
+        shown=[Table("", ["Height", "Weight"], rows)],
         data=rows,
         parts=[Score(name, value) for name, value in right.items()],
         labels={name: f"{name.capitalize()} distance" for name in right},
@@ -102,7 +102,7 @@ def vote(draw: Draw) -> Worked:
     return Worked(
         task="The table gives each training patient's distance to a new patient. Which label does "
         "KNN predict for the new patient?",
-        shown=Table("", numbered("P", 7), rows),
+        shown=[Table("", numbered("P", 7), rows)],
         data={"distances": away, "labels": labels},
         parts=[Choice(f"k{k}", label, "FM") for k, label in right.items()],
         labels={f"k{k}": f"With K = {k}" for k in right},
@@ -122,7 +122,7 @@ def _left_out(draw: Draw, ks: list[int]) -> Worked:
     return Worked(
         task="The table gives the distances between patients. The label in brackets says whether "
         "a patient responds to a drug (R) or not (N). Work out the leave-one-out accuracy of KNN.",
-        shown=Table("", names, dict(zip(names, table, strict=True))),
+        shown=[Table("", names, dict(zip(names, table, strict=True)))],
         data={"distances": table, "labels": labels},
         parts=[*(Score(f"accuracy_{k}", right[k]) for k in ks), *[better][: len(ks) - 1]],
         labels={"best_k": "The better K"} | {f"accuracy_{k}": f"Accuracy with K = {k}" for k in ks},
@@ -180,7 +180,7 @@ def folds(draw: Draw) -> Worked:
     return Worked(
         task="These are the results of 3-fold cross-validation. Work out the mean of the folds' "
         "accuracies, and the pooled accuracy.",
-        shown=Table("Fold", "123", {"Patients": sizes, "Predicted correctly": right}),
+        shown=[Table("Fold", "123", {"Patients": sizes, "Predicted correctly": right})],
         data={"sizes": sizes, "right": right},
         parts=[Score("mean", by_fold), Score("pooled", together)],
         labels={"mean": "Mean of the folds", "pooled": "Pooled accuracy"},
@@ -248,7 +248,7 @@ def overfitting(draw: Draw) -> Worked:
     by_k = {k: ratio(n, 100) for k, n in zip(ks, validated, strict=True)}
     return Worked(
         task="The table gives the accuracy of KNN for five values of K. Which K should you choose?",
-        shown=Table("K", ks, rows),
+        shown=[Table("K", ks, rows)],
         data={"validation": validated},
         parts=[Choice("k", ks[best], ks)],
         working=lambda: validation.choose_k(by_k),

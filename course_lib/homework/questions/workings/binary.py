@@ -59,7 +59,11 @@ def read_counts(c: Counts, positive: str) -> Steps:
 def scores(c: Counts, positive: str, metrics: Sequence[str]) -> Steps:
     yield from read_counts(c, positive)
     for metric in metrics:
-        yield from _balanced(c) if metric == "balanced" else [_MEANINGS[metric], score(metric, c)]
+        if metric == "balanced":
+            yield from _balanced(c)
+        else:
+            yield _MEANINGS[metric]
+            yield score(metric, c)
 
 
 def _balanced(c: Counts) -> Steps:

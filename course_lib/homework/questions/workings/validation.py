@@ -20,7 +20,7 @@ def _scaling(name: str, value: int, training: Sequence[int]) -> Equation:
     return Equation(name, written, _scaled(value, training))
 
 
-def scale(features: dict[str, tuple[int, Sequence[int]]]) -> Steps:
+def scale(features: dict[str, tuple[int, list[int]]]) -> Steps:
     """`features` holds the new patient's value and the training patients' values."""
     yield "Take the minimum and the maximum from the training patients only."
     yield Equation("scaled value", "(value − minimum) / (maximum − minimum)")
@@ -30,7 +30,7 @@ def scale(features: dict[str, tuple[int, Sequence[int]]]) -> Steps:
         yield "A new patient's value may be outside 0 to 1, since it did not help to set the scale."
 
 
-def scale_then_measure(features: dict[str, tuple[int, Sequence[int]]]) -> Steps:
+def scale_then_measure(features: dict[str, tuple[int, list[int]]]) -> Steps:
     yield from scale(features)
     yield "Scale P1 in the same way. Then take the size of the difference in each feature."
     differences = []
