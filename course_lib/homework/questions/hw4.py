@@ -23,7 +23,6 @@ from course_lib.homework import (
 )
 from course_lib.homework.questions.workings import validation
 from course_lib.homework.toolkit import Matrix, mean, numbered, ratio, sole_best
-from course_lib.metrics.rounding import decimals
 from course_lib.models import by_hand
 
 homework = Assignment("hw4", "Homework 4: KNN and cross-validation")
@@ -457,7 +456,7 @@ def choose_and_report(draw: Draw) -> Worked:
             ),
             Mistake(
                 "the winner's own score reported",
-                f"{decimals(float(validated[best]))} won a contest of five, so it has some luck in it.",
+                f"{float(validated[best]):.2f} is the highest of five, so it has some luck in it.",
                 report=validated[best],
             ),
             Mistake(TRAINING_SCORE, already_seen, report=training[best]),
