@@ -114,7 +114,7 @@ def _left_out(draw: Draw, ks: list[int]) -> Worked:
     table, labels = hw4.draw_patients(draw, 5 if len(ks) == 1 else 6)
     right = {k: hw4.left_out_accuracy(table, labels, k) for k in ks}
     draw.require(len(set(right.values())) == len(ks) and min(right.values()) > 0)
-    draw.require(max(right.values()) > 0.5)
+    draw.require(len(ks) == 1 or max(right.values()) > 0.5)  # the better K should be of some use
     names = [f"P{number} ({label})" for number, label in enumerate(labels, 1)]
     better = Choice(
         "best_k", str(max(right, key=right.__getitem__)), ["1", "3"], follows=hw4.better_ks
