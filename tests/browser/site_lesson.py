@@ -66,6 +66,8 @@ ANSWER = """<details><summary><b>Show the answer</b></summary>
 **A** plain answer.
 
 </details>
+
+Practise: [Homework 1](homework/hw1_binary_metrics.ipynb)
 """
 
 

@@ -140,6 +140,13 @@ def test_a_recorded_panel_says_what_it_does_not_have(lesson):
     assert named_panel(lesson, "file").get_by_role("button", name="Upload").is_disabled()
 
 
+def test_from_disk_the_homework_is_downloaded(lesson):
+    with lesson.expect_download() as download:
+        lesson.get_by_role("link", name="Homework 1").tap()
+    shipped = NOTEBOOKS / "homework" / download.value.suggested_filename
+    assert download.value.path().read_bytes() == shipped.read_bytes()
+
+
 def practice_box(page, number):
     box = page.locator(".practice").nth(number)
     box.scroll_into_view_if_needed()

@@ -18,7 +18,7 @@ from course_lib.explore.kit.panel import is_panel
 from course_lib.explore.kit.templating import macros
 from course_lib.homework.practice.notebook import METADATA_KEY as PRACTICE
 from course_lib.refusal import Refusal
-from course_lib.tools.site.recording.kernels import RECORDING
+from course_lib.tools.site.recording.kernels import RECORDING, VIEW
 from course_lib.tools.site.typesetting import displayed_formula, inline_formula
 
 CodeStyle = Literal["folded", "shown", "left out"]
@@ -111,6 +111,8 @@ def _output(output: NotebookNode, folder: Path) -> str:
     text = strip_ansi(output.get("text") or data.get("text/plain", ""))
     if is_panel(output):
         return _parts().panel(_still(data["text/html"]), data.get(RECORDING))
+    if VIEW in data:
+        return _parts().view(Markup(data[VIEW]))
     if spec := output.get("metadata", {}).get(PRACTICE):
         return _parts().practice(Markup(data["text/html"]), json.dumps(spec))
     for kind in ("text/html", "image/svg+xml"):
@@ -123,7 +125,8 @@ def _output(output: NotebookNode, folder: Path) -> str:
     for kind in ("text/markdown", "text/latex"):
         if kind in data:
             return _prose(data[kind], folder)
-    return Markup('<pre class="output">{}</pre>').format(text)
+    has_columns = "  " in text  # which wrapping would put out of line
+    return Markup('<pre class="output{}">{}</pre>').format("" if has_columns else " wraps", text)
 
 
 def _still(html: str) -> Markup:

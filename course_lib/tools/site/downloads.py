@@ -9,6 +9,7 @@ from typing import NamedTuple
 from nbformat import NotebookNode
 
 from course_lib.tools.notebook_files import NOTEBOOKS, read_lesson
+from course_lib.tools.site.recording.packing import write_packed
 from course_lib.tools.site.site_folder import DOWNLOADS, Attachments
 
 SHIPPED = "hw[1-7]_*.ipynb"
@@ -37,6 +38,7 @@ def homework_downloads(
             folder = scratch / DOWNLOADS / path.stem
             folder.mkdir(parents=True)
             shutil.copyfile(path, folder / path.name)
+            write_packed(folder / "0.js", path.read_bytes())  # for a page on disk: see reading.js
             heading = re.match(r"# (.+)", read_lesson(path).cells[0].source)
             address = f"{attachments.add(DOWNLOADS, folder)}/{path.name}"
             downloads.append(Download(heading[1] if heading else path.stem, link, address))

@@ -15,6 +15,7 @@ from course_lib.tools.present import deck
 from course_lib.tools.site.assets import Assets
 from course_lib.tools.site.in_browser.work_it_out import EXAMPLES, work_out
 from course_lib.tools.site.pages import PRACTICE, Addresses, Page, linked_cell, notebook_page
+from course_lib.tools.site.recording.kernels import VIEW
 
 FORMULAS, WORK_IT_OUT, SEARCH = "formulas.html", "work-it-out.html", "search.html"
 _PARTS = "tools/site/templates/parts.html"
@@ -22,6 +23,8 @@ _PARTS = "tools/site/templates/parts.html"
 
 def slides(path: Path, notebook: NotebookNode, addresses: Addresses, live: Assets | None) -> str:
     """The whole page of a notebook that has slideshow metadata."""
+    for output in (output for cell in notebook.cells for output in cell.get("outputs", [])):
+        output.get("data", {}).pop(VIEW, None)  # the slides style the notebook's own form
     cells = [
         (cell, linked_cell(path, cell, addresses, "shown" if deck.shows_code(cell) else "left out"))
         for cell in notebook.cells

@@ -7,6 +7,8 @@ from latex2mathml.converter import convert
 
 from course_lib.refusal import Refusal
 
+# In |x|, a browser would take the first bar for "divides", and stretch the second.
+_BAR = re.compile('<mo(?: stretchy="false")?>&#x0007C;</mo>')
 _BREAK_BEFORE = ("=", "≈", "+", "−")
 _OPENING, _CLOSING = ("(", "[", "{"), (")", "]", "}")
 
@@ -21,6 +23,7 @@ def _mathml(latex: str, display: str) -> str:
         mathml = convert(latex, display=display)
     except Exception:  # its many errors share no base class
         raise Refusal(f"the formula ${latex}$ cannot be typeset") from None
+    mathml = _BAR.sub('<mo stretchy="false" lspace="0" rspace="0">|</mo>', mathml)
     # A browser takes <mtext> for a space, and would then leave none round the + of "TP + FN".
     return re.sub("<mtext>([^<]*)</mtext>", r'<mi mathvariant="normal">\1</mi>', mathml)
 

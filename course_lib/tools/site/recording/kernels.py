@@ -19,6 +19,7 @@ from course_lib.tools.running import MAX_CELL_SECONDS, notebook_client
 
 MOST_KERNELS = 4
 RECORDING = "application/x-course-recording"  # in a panel's output: where its recording is
+VIEW = "application/x-course-view"  # its HTML with no inline styles, which can reflow on a phone
 _RECORDER = "__import__('importlib').import_module('course_lib.tools.site.recording.recorder')"
 # The kernels share the cores already, and a lesson's own progress bars would end up on its page.
 _ENVIRONMENT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TQDM_DISABLE": "1"}
@@ -77,7 +78,7 @@ class _Run:
         return [(data, self._scratch / data[RECORDING]) for data in shown if RECORDING in data]
 
     def _execute(self, cell_done: Callable[[], Any]) -> None:
-        cells = [new_code_cell(f"{_RECORDER}.watch({RECORDING!r})")]
+        cells = [new_code_cell(f"{_RECORDER}.watch({RECORDING!r}, {VIEW!r})")]
         for cell in self._code:
             recorder = new_code_cell(f"{_RECORDER}.record_new({str(self._scratch)!r})")
             recorder.metadata.recorder = True

@@ -1,27 +1,35 @@
 """The part of a live export that runs inside a lesson's kernel."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from IPython.core.formatters import BaseFormatter
 from IPython.core.getipython import get_ipython
 
 from course_lib.explore.kit.panel import Panel
+from course_lib.explore.kit.portable import View
 from course_lib.tools.site.recording.walk import Recording
 
 _shown: list[Panel] = []  # in the order of their display
 _recorded = 0
 
 
-def watch(kind: str) -> None:
-    """From here on, a panel's output gives its number under this MIME type."""
+def watch(recording_type: str, view_type: str) -> None:
+    """From here on, outputs have these MIME types: a panel's number, and a view's bare HTML."""
 
     def number(panel: Panel) -> str:
         _shown.append(panel)
         return str(len(_shown))
 
-    formatter = BaseFormatter(format_type=kind, print_method="_repr_recording_")
-    formatter.for_type(Panel, number)
-    get_ipython().display_formatter.formatters[kind] = formatter  # type: ignore[union-attr]
+    _add_format(recording_type, Panel, number)
+    _add_format(view_type, View, lambda view: str(view.html))
+
+
+def _add_format(mime_type: str, shown: type, function: Callable[[Any], str]) -> None:
+    formatter = BaseFormatter(format_type=mime_type, print_method="_repr_for_site_")
+    formatter.for_type(shown, function)
+    get_ipython().display_formatter.formatters[mime_type] = formatter  # type: ignore[union-attr]
 
 
 def record_new(folder: str) -> None:

@@ -1,4 +1,4 @@
-// Folds the code, unfolds it all for the printer, marks wide boxes, and keeps the contents in step.
+// The small helps of a page: folded code, printing, the contents, downloads and wide boxes.
 {
   const folds = [...document.querySelectorAll("details")];
   const allCode = document.getElementById("all-code");
@@ -25,6 +25,19 @@
       contents.open &&= click.composedPath().includes(contents);
     });
     addEventListener("keydown", ({ key }) => (contents.open &&= key !== "Escape"));
+  }
+
+  // From disk, a browser would show the notebook as text. So it is given a copy to save.
+  if (location.protocol === "file:") {
+    document.body.addEventListener("click", async (click) => {
+      const address = within(click, "a[download][href^='downloads/']")?.getAttribute("href");
+      if (!address) return;
+      click.preventDefault();
+      const [, folder, download] = address.split("/");
+      const content = await (await unpack(`downloads/${folder}/0.js`)).blob();
+      const file = new Blob([content], { type: "application/x-ipynb+json" });
+      element("a", { href: URL.createObjectURL(file), download }).click();
+    });
   }
 
   // A box that is wider than the screen says so, since a phone shows no scroll bar.
