@@ -84,10 +84,12 @@ def _choose_task(column: ScoreColumn, choices: Choices, guess: Guess | None) -> 
     )
     task = choices.settle("task", TASKS, guess, question)
     if column.data.predicted.dtype == float and task != "binary":
-        largest = "".join(
-            f" For every class, choose {name!r}." for name in column.chosen.class_columns
+        largest = next(iter(column.chosen.class_columns), None)
+        how = f"choose {largest!r}" if largest else "name a column of probabilities after each one"
+        raise Refusal(
+            f"{column.name!r} holds scores, not labels. For one class against the rest, set the "
+            f"Task to Binary. For all the classes, {how}."
         )
-        raise Refusal(f"{column.name!r} holds scores, not labels. Set the task to Binary.{largest}")
     if task == "clustering":
         refuse_too_many_classes(column.data.predicted.nunique())
     return task

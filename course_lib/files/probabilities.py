@@ -9,7 +9,7 @@ import pandas as pd
 
 from course_lib.files.cell_values import distinct, labels, likeness, numbers
 from course_lib.files.missing_values import MAYBE_MISSING
-from course_lib.files.name_evidence import class_in, telling
+from course_lib.files.name_evidence import PREDICTION, class_in, names_a_result, telling, word_set
 from course_lib.files.table import HEAD_ROWS, Table
 from course_lib.metrics.labels import listing, refuse_too_many_classes
 from course_lib.refusal import Refusal
@@ -32,7 +32,10 @@ def find_class_columns(table: Table, actual: str, classes: Sequence[Any]) -> lis
         if len(found := class_in(name, classes)[0]) == 1:
             named[found[0]].append(name)
     top = replace(table, cells=table.cells.head(HEAD_ROWS))
-    sets = [dict(zip(classes, each, strict=True)) for each in zip(*named.values(), strict=False)]
+    sets = [
+        dict(sorted(zip(classes, each, strict=True), key=lambda pair: names.get_loc(pair[1])))
+        for each in zip(*named.values(), strict=False)
+    ]
     return [each for each in sets if len(each) > 1 and _add_up(read_probabilities(top, each))]
 
 
@@ -113,11 +116,12 @@ def confidence_sources(table: Table, actual: str, predicted: str, data: pd.DataF
         return []
     if data.predicted.dtype != float and scores.nunique() <= classes:  # labels such as 50 and 60
         return []
-    return [
-        cells.name
-        for cells in label_columns(table, actual, predicted)
-        if as_classes(cells, data).nunique() > 1
-    ]
+    columns = label_columns(table, actual, predicted)
+    names = [cells.name for cells in columns if as_classes(cells, data).nunique() > 1]
+    # A column such as the sex may also hold 0s and 1s, so the likeliest names come first.
+    return sorted(
+        names, key=lambda name: (not PREDICTION & word_set(name), not names_a_result(name))
+    )
 
 
 def from_confidence(table: Table, source: str, data: pd.DataFrame) -> pd.DataFrame:

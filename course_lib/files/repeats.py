@@ -18,6 +18,7 @@ from course_lib.metrics.labels import listing
 from course_lib.refusal import Refusal
 
 PATIENT = re.compile(r"patient|donor|subject|individual|participant|person|mouse|animal")
+NO_PATIENT = re.compile(r"(\w+ )?(age|stage|grade|fold|resample)( \w+)*")
 FEWEST_PATIENTS = 5  # a column with fewer values is more likely a sex, a stage or a hospital
 MOST_SETTINGS = 200  # offered in the menu
 
@@ -53,6 +54,8 @@ def likely_patients(columns: Iterable[pd.Series], outcomes: Sequence[pd.Series])
 
 
 def _like_patients(name: str, codes: np.ndarray, outcomes: list[np.ndarray]) -> bool:
+    if NO_PATIENT.fullmatch(heading(name)):
+        return False
     sizes, classes = np.bincount(codes), outcomes[0]
     is_many = len(sizes) >= FEWEST_PATIENTS
     is_nested = len(sizes) > classes.max() + 1 and _determines(codes, classes)

@@ -111,18 +111,18 @@ class ScoreColumn:
     def _evidence_against(self, label: Any) -> str:
         """A sentence on why the scores may not be this class's, or nothing."""
         scores = self.data.predicted.astype(float)
-        if self._auc(label) < 0.5:
-            return f"{self.name!r} tends to be lower for {label!r} than for the other rows."
-        for cells in probabilities.label_columns(self.chosen.table, self.chosen.actual, self.name):
-            called = probabilities.as_classes(cells, self.data) == label
-            if scores[called].max() < scores[~called].min():
-                return f"{self.name!r} is lowest where {cells.name!r} is {label!r}."
         is_high = scores.max() <= 1 and probabilities.may_be_confidence(scores, len(self.classes))
         if is_high and len(scores) >= 8:
             return (
                 f"Every value of {self.name!r} is high. If it is the probability of whichever "
                 "class was predicted, add a column with that class to the file."
             )
+        if self._auc(label) < 0.5:
+            return f"{self.name!r} tends to be lower for {label!r} than for the other rows."
+        for cells in probabilities.label_columns(self.chosen.table, self.chosen.actual, self.name):
+            called = probabilities.as_classes(cells, self.data) == label
+            if scores[called].max() < scores[~called].min():
+                return f"{self.name!r} is lowest where {cells.name!r} is {label!r}."
         return ""
 
     def _auc(self, label: Any) -> float:

@@ -89,6 +89,9 @@ def test_a_report_has_no_sample_names_unless_asked_and_never_the_folder(tmp_path
     plain, named = ((tmp_path / f"run_report{n}.html").read_text("utf-8") for n in ("", "_2"))
     assert "Bo Wu" not in plain and "Bo Wu" in named
     assert "Dr Private" not in plain + named
+    table = "patient,actual,predicted / Ada,1,1 / Ada,1,0 / Bo Wu,0,0 / Bo Wu,0,1"
+    written(table, patient="patient", group="patient").save.click()
+    assert "Bo Wu" not in (tmp_path / "results_report.html").read_text("utf-8")
 
 
 def test_a_report_never_replaces_a_file_and_stays_in_the_folder(tmp_path):

@@ -122,10 +122,10 @@ OF_ONE = [0.9, 0.95, 0.45, 0.2, 0.15, 0.6, 0.3, 0.88]
 def test_the_probability_of_the_predicted_class_is_asked_about(header, whole):
     actual, called, score = header.split(",")
     rows = [
-        f"{y},{label},{max(p, 1 - p) * whole:g}"
+        f"{p < 0.5 or y:d},{y},{label},{max(p, 1 - p) * whole:g}"
         for y, label, p in zip(TRUTH, CALLED, OF_ONE, strict=True)
     ]
-    panel = written(" / ".join([header, *rows]), predicted=score)
+    panel = written(" / ".join([f"sex,{header}", *rows]), predicted=score)
     if called == "Label":
         asks(panel, "actual")
         panel.controls["actual"].value = actual
@@ -347,6 +347,11 @@ def test_an_answer_waits_for_its_question():
 def test_a_slip_in_code_is_refused(slip):
     with pytest.raises(cl.Refusal):
         written("actual,predicted / 1,1 / 0,1", **slip)
+    if slip.keys().isdisjoint({"matching", "subset"}):
+        panel = written("actual,predicted / 1,1 / 0,1")
+        with pytest.raises(cl.Refusal):
+            panel.set(slip)
+        assert panel.result.table.accuracy == 0.5
 
 
 def test_the_class_and_the_threshold_stay_while_models_are_compared():

@@ -165,7 +165,8 @@ def project(
         "distance": switch("Distance", DISTANCES, "euclidean"),
     }
     rows = [["scaling", "distance"], ["components", "k", "clusters"]]
-    return Panel("Make the choices", controls, show, rows=rows)
+    every = {"k": range(1, pipeline.most_k + 1), "clusters": [most_clusters]}
+    return Panel("Make the choices", controls, show, rows=rows, steps=every, most_recorded=500)
 
 
 def _study(data: Samples) -> tuple[Samples, list[str]]:

@@ -23,7 +23,9 @@ class RocChart:
         largest = sorted(curves, key=lambda label: -curves[label].positives)[:MOST_CURVES]
         areas = {short(label, 32): number(curves[label].auc) for label in largest}
         alt = "; ".join(f"{label}: AUC {area}" for label, area in areas.items())
-        with Chart(f"ROC curves. {alt}.", width=48, height=19) as self._chart:
+        with Chart(
+            f"ROC curves. {alt}.", width=46 if len(curves) > 1 else 32, height=17
+        ) as self._chart:
             ax = self._chart.ax
             for place, label in enumerate(largest):
                 curve, style = curves[label], LINE_STYLES[place % len(LINE_STYLES)]

@@ -68,17 +68,28 @@ class OwnFile:
                 table, Choices(given | {"predicted": self._listed[0]}), self._listed
             )
             given["predicted"] = most_probable_name([*chosen.class_columns.values()][-1])
-        choices, reading = self.read(given)
-        for name in given.keys() & choices.options.keys() & {"positive", "scale", "patient"}:
-            among(choices.options[name], given[name], name)
+        self.refuse_slips(given, given)
+        _, reading = self.read(given)
         if given.keys() & {"matching", "subset"} and type(reading) is Refusal:
             raise reading
-        if "score_of" in given and "positive" in choices.options:
-            options = choices.options.get("score_of", choices.options["positive"])
-            among(options, given["score_of"], "score_of")
-        if "group" in given and isinstance(reading, Reading):
-            among(reading.group_columns, given["group"], "group")
         return given
+
+    def refuse_slips(self, answers: Mapping[str, Any], new: Mapping[str, Any]) -> None:
+        """Refuse any of the `new` answers that is no option, where its question has come up."""
+        choices, reading = self.read(answers)
+        options = dict(choices.options)
+        if "positive" in options:
+            options.setdefault("score_of", options["positive"])
+        if isinstance(reading, Reading):
+            options |= {
+                "group": ["", *reading.group_columns],
+                "versus": ["", *reading.other_models],
+            }
+        if "actual" not in choices.made:
+            options.pop("predicted", None)  # the classes, and so their probabilities, are unknown
+        for name in new.keys() & options.keys() - {"matching", "subset", "sheet", "gaps", "scale"}:
+            if new[name] is not None:
+                among(options[name], new[name], name)
 
     def compared(self, answers: Mapping[str, Any], result: Evaluation) -> Evaluation:
         """`result`, with its comparison to the model in the column that "versus" names."""

@@ -49,10 +49,11 @@ WORDING: dict[str, dict[Any, str]] = {
     "gaps": {"drop": "Leave out", "keep": "Count as a class"},
     "letter_case": {"ignore": "One label", "keep": "Different labels"},
     "scale": {"percent": "Percentages", "log-odds": "Log-odds", "other": "Other: cut at median"},
-    "patient": {False: "(one row each)"},
+    "patient": {False: "(none)"},
     "versus": {"": "(nothing)"},
     "group": {"": "(nothing)"},
 }
+RARE_QUESTIONS = ("subset", "gaps", "letter_case", "matching", "score_of", "scale")
 # A move of one of these shows the page on which its effect is seen.
 PAGE_AFTER = {"file": "Scores", "group": "Groups", "versus": "Compare"}
 
@@ -106,9 +107,6 @@ def own_predictions(
         raise Refusal(f"Give a file's path, such as 'results.csv', not a {type(path).__name__}.")
     if not isinstance(matching, Mapping | None):
         raise Refusal("Give matching as a dict from predicted labels to classes, as in {0: 'ill'}.")
-    for name, value in {"positive": positive, "score_of": score_of, "patient": patient}.items():
-        if not isinstance(value, Hashable):
-            raise Refusal(f"{name} is one name, not {value!r:.60}.")
     listed = tuple(predicted) if isinstance(predicted, list | tuple) else ()
     answers = {
         "sheet": sheet,
@@ -133,6 +131,9 @@ def own_predictions(
 
 def _checked(answers: Answers) -> Answers:
     """The answers whose options are the same for every file, spelt as those options are."""
+    for name, value in answers.items():
+        if not isinstance(value, Hashable):
+            raise Refusal(f"{name} takes one value, not {value!r:.60}.")
     threshold = answers.get("threshold")
     if not (threshold is None or (isinstance(threshold, Real) and math.isfinite(threshold))):
         raise Refusal(f"The threshold must be a number, not {threshold!r}.")
@@ -167,10 +168,10 @@ class OwnPredictions(Panel):
             self.controls,
             self._evaluate,
             rows=[
-                [Upload("Upload", self._receive), "file", "sheet", "subset", "gaps"],
-                ["actual", "predicted", "letter_case", "matching", "score_of", "scale"],
-                ["task", "positive", "threshold", "patient"],
-                ["versus", "group", self.save, "names"],
+                [Upload("Upload", self._receive), "file", "sheet", "names"],
+                ["actual", "predicted", "patient"],
+                ["task", "positive", "threshold"],
+                [*RARE_QUESTIONS, "versus", "group", self.save],
                 ["page"],
             ],
             presets=EXAMPLES if file == SAMPLE else None,
@@ -196,6 +197,7 @@ class OwnPredictions(Panel):
             answers = values
         elif isinstance(self._file, OwnFile):
             answers = after_moves(self._file, self._answers, values)
+            self._file.refuse_slips(answers, values)
         else:
             answers = self._answers | values
         pages = [page for name, page in PAGE_AFTER.items() if values.get(name)]
@@ -287,7 +289,7 @@ class OwnPredictions(Panel):
             result = self._file.compared(values, result)
             self._source = replace(self._source, versus=values["versus"])
         figures = {views.title(name): score.value for name, score in result.scores.items()}
-        about = str([values[name] for name in ("file", "sheet", "actual", "task")])
+        about = str([values[name] for name in ("file", "sheet", "actual", "task", "page")])
         html = views.page(values["page"], result, self._source)
         return Scene(result, html, figures, about=about)
 
@@ -317,6 +319,6 @@ def _controls() -> dict[str, Any]:
             description="Task", options=[(task.capitalize(), task) for task in TASKS]
         ),
         "threshold": widgets.FloatText(0.5, description="Threshold", step=0.05),
-        "names": widgets.Checkbox(False, description="with sample names"),
+        "names": widgets.Checkbox(False, description="Names in the report"),
         "page": widgets.ToggleButtons(description="Show", options=views.PAGES),
     }

@@ -50,6 +50,8 @@ def page(name: str, result: Evaluation, source: Source) -> Markup:
 def report(result: Evaluation, source: Source, with_names: bool) -> str:
     """One page of HTML that needs no other file. The long list of mistakes comes last."""
     source = source.without_folder()
+    if result.groups is not None and result.groups.name == source.choices["patient"]:
+        result = result if with_names else replace(result, groups=None)  # its rows name patients
     order = sorted(PAGES, key=lambda name: name == "Mistakes")
     every = {name: _section(name, result, source, True, with_names) for name in order}
     sections = {name: section for name, section in every.items() if section}
