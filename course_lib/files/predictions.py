@@ -85,12 +85,12 @@ def read_predictions(
         columns = probabilities.given_class_columns(table, listed, classes)
         table = probabilities.with_most_probable(table, columns)
         predicted = probabilities.most_probable_name(columns)
-    predicted = table.column(str(predicted)).name
-    result, notes = predictions(table, actual, predicted, choices)
+    chosen: str = table.column(str(predicted)).name
+    result, notes = predictions(table, actual, chosen, choices)
     if columns:
         result = result.join(probabilities.read_probabilities(table, columns))
     elif result.predicted.dtype.kind in "if":
-        result = _with_confidence_resolved(table, actual, predicted, result, choices)
+        result = _with_confidence_resolved(table, actual, chosen, result, choices)
     result = result.reset_index(drop=True)
     result.attrs["notes"] = notes
     for note in notes:

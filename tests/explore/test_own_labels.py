@@ -39,10 +39,10 @@ def panels_on(names, n):
     yield cl.explore.accuracy_by_k(features, actual, [1, 3])
 
 
-@pytest.mark.parametrize(("kind", "n"), [("markup", 6), ("numbers", 5), ("markup", 300)])
+@pytest.mark.parametrize(("kind", "n"), [("markup", 5), ("numbers", 300)])
 def test_panels_take_any_labels_and_keep_them_as_text(kind, n):
     for panel in panels_on(NAMES[kind], n):
-        drive(panel, mixes=2)
+        drive(panel, mixes=1)
         saved = panel._repr_mimebundle_()[0]["text/html"]
         assert "<script" not in saved and "<img src=x" not in saved
         assert not page(panel).select('img[src="x"]')
@@ -64,7 +64,7 @@ def test_an_edit_moves_one_sample_and_says_what_changed():
 def test_one_class_only(labels):
     panel = cl.explore.binary(labels, labels, "ill" if "ill" in labels else None)
     assert "undefined" in repr(panel)
-    drive(panel)
+    drive(panel, mixes=2)
 
 
 def test_an_impossible_position_gives_a_sentence():

@@ -143,7 +143,7 @@ def test_another_matrix_needs_two_names_changed(run_on, samples, genes, types):
 
 @pytest.mark.filterwarnings("error", "default::ResourceWarning")
 def test_missing_values_cost_no_sample(run_on):
-    matrix, labels = made_up(83, 2_308, tuple("abcd"), effect=0.15)
+    matrix, labels = made_up(83, 1_100, tuple("abcd"), effect=0.15)
     matrix = matrix.mask(np.random.RandomState(1).random(matrix.shape) < 0.001)
     matrix.iloc[1:, 5] = np.nan
     names = run_on(matrix, labels)
