@@ -6,6 +6,10 @@ from .explore.kit.chart import Chart as Chart
 from .files.expression import read_expression as read_expression
 from .files.predictions import read_predictions as read_predictions
 from .homework import Homework as Homework
+from .homework.practice import check_function as check_function
+from .homework.practice import practice as practice
+from .homework.practice import practice_paper as practice_paper
+from .homework.practice import your_turn as your_turn
 from .metrics.binary import Confusion as Confusion
 from .metrics.binary import confusion as confusion
 from .metrics.calibration import calibration as calibration
