@@ -30,6 +30,12 @@ _RULE = re.compile(
     r"| (must|should) (be (given|written|handed|rounded|typed|your)|show|include|use|have))\b",
     re.IGNORECASE,
 )
+# A line that starts with a label in any style, as in "*Solution:*" or "### BEGIN SOLUTION".
+_LABEL_LINE = re.compile(
+    r"^(?:[ \t>#*_]|<\w+>)*(?:(?:begin |model |sample )?solutions?|model answers?|answer key"
+    r"|mark(?:ing)? (?:notes|scheme))(?: (?:to|for) \w+)?(?:[ *_#\r]|</\w+>)*(?:[:.].*)?$",
+    re.IGNORECASE | re.MULTILINE,
+)
 
 
 class Opening(NamedTuple):
@@ -63,6 +69,12 @@ def is_solution(cell: Cell) -> bool:
 def may_be_for_students(cell: Cell) -> bool:
     """Does a text cell begin with "Solution" in words that are neither a label nor a rule?"""
     return cell.kind != "code" and is_solution(cell) and not _LABEL.match(cell.source)
+
+
+def stray_label(cell: Cell) -> str:
+    """A line that seems to begin a solution, in a cell that would go into the handout."""
+    lines = [] if is_solution(cell) else _LABEL_LINE.findall(cell.source)
+    return next((line for line in lines if cell.kind != "code" or line.lstrip()[0] == "#"), "")
 
 
 def code_of(cells: list[Cell]) -> list[str]:

@@ -4,6 +4,7 @@
 that it uses must go on working.
 """
 
+import ast
 import contextlib
 import inspect
 import itertools
@@ -141,6 +142,18 @@ def _check_function(answer: Any, arguments: int) -> None:
             f"{quote(answer)} is not a function of {arguments} argument{'s' * (arguments != 1)}. "
             "Give the check the function's name, with no ()."
         ) from None
+    if _has_no_return(answer):
+        raise Refusal("Your function needs a `return`. Printing the result is not enough.")
+
+
+def _has_no_return(function: Any) -> bool:
+    """Read from its source, since a sealed handout has no inputs to call it with."""
+    try:
+        [definition] = ast.parse(inspect.getsource(function).strip()).body
+    except (OSError, TypeError, SyntaxError, ValueError):
+        return False
+    returns = (node.value for node in ast.walk(definition) if isinstance(node, ast.Return))
+    return isinstance(definition, ast.FunctionDef) and not any(returns)
 
 
 def form_of(problem: Problem) -> Problem:

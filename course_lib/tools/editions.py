@@ -17,7 +17,13 @@ from typing import Any
 from course_lib.homework import parcel
 from course_lib.homework.assignment import Assignment, from_source_corrected, load_assignment
 from course_lib.homework.draws import standard_term
-from course_lib.homework.notebook_format import blank_fingerprint, code_of, opening, read_notebook
+from course_lib.homework.notebook_format import (
+    Cell,
+    blank_fingerprint,
+    code_of,
+    opening,
+    read_notebook,
+)
 from course_lib.refusal import Refusal
 
 FOLDER = "editions"
@@ -35,6 +41,7 @@ class Edition:
     # The teacher's question file at the time. It is empty for shipped homework, which keeps its
     # numbers, and where the file had been edited before the folder kept editions.
     source: str = field(repr=False)
+    cells: tuple[Cell, ...] = field(repr=False)  # of the handout, without its packed questions
 
 
 def kept_editions(course: Path, homework: str) -> list[Edition]:
@@ -43,14 +50,14 @@ def kept_editions(course: Path, homework: str) -> list[Edition]:
     for _, folder in _numbered_folders(course, homework):
         handout, questions = folder / f"{homework}.ipynb", folder / f"{homework}.py"
         try:
-            code = code_of(read_notebook(handout.read_bytes())[0])
+            cells, _ = read_notebook(handout.read_bytes())
             source = questions.read_text(encoding="utf-8") if questions.exists() else ""
         except (Refusal, OSError, UnicodeError) as problem:
             raise Refusal(
                 f"The edition '{folder}' cannot be read ({problem}). Restore it from a backup, or "
                 "delete that folder if no student was handed it."
             ) from None
-        editions.append(_edition(folder.name, handout, code, source))
+        editions.append(_edition(folder.name, handout, cells, source))
     return editions
 
 
@@ -65,7 +72,7 @@ def found_editions(course: Path, homework: str) -> list[Edition]:
             cells, ours = read_notebook(path.read_bytes())
             if opening("\n".join(code_of(cells))).homework != homework:
                 continue
-            edition = _edition(path.name, path, code_of(cells), "")
+            edition = _edition(path.name, path, cells, "")
             if (
                 edition.packed
                 and not edition.sealed
@@ -103,9 +110,12 @@ def _numbered_folders(course: Path, homework: str) -> list[tuple[int, Path]]:
     )
 
 
-def _edition(name: str, handout: Path, code: list[str], source: str) -> Edition:
+def _edition(name: str, handout: Path, cells: list[Cell], source: str) -> Edition:
+    code = code_of(cells)
     _, term, sealed = opening("\n".join(code))
-    return Edition(name, handout, standard_term(term), sealed, parcel.packed_in(code), source)
+    packed = parcel.packed_in(code)
+    shown = tuple(cell for cell in cells if not (packed and packed in cell.source))
+    return Edition(name, handout, standard_term(term), sealed, packed, source, shown)
 
 
 @dataclass
@@ -129,14 +139,12 @@ class Issued(Assignment):
             return current
         handed = _as_handed(current, editions, usual, current.term, sealed=False)
         return cls(
-            *(
-                handed.name,
-                handed.title,
-                handed.questions,
-                handed.source,
-                current.file,
-                handed.term,
-            ),
+            handed.name,
+            handed.title,
+            handed.questions,
+            handed.source,
+            current.file,
+            handed.term,
             corrected=handed.corrected,
             current=current,
             editions=editions,

@@ -65,6 +65,19 @@ def test_a_bad_row_is_named_and_nothing_changes(graded, row, message):
     assert graded.files() == before
 
 
+def test_two_files_of_one_name_in_a_zip_both_get_a_row(room):
+    room.grade({"x/a.ipynb": notebook("a"), "x\\a.ipynb": notebook("b")})
+    assert room.column("student", "grades.csv") == ["a", "b"]
+
+
+def test_files_that_need_no_review_are_not_on_the_marking_page(room):
+    files = {"a_1_2_a.ipynb": notebook("007", **BROKEN), "a_1_3_a.pdf": "", ".DS_Store": ""}
+    Path("export.csv").write_text("Student,ID,SIS User ID\nA,1,007")
+    assert "Next, open that page" in room.grade(files, "--roster", "export.csv")
+    page = room.page("grades-marking.html")
+    assert "a.ipynb" in page and "a.pdf" not in page and "DS_Store" not in page
+
+
 def test_a_marks_file_past_the_limit_is_refused(graded, monkeypatch):
     monkeypatch.setattr("course_lib.tools.grading.marks_file.MAX_MARKS_ROWS", 1)
     assert "limit of 1 rows" in graded.finish(m="b,q4,1\nc,q4,1", status=2)

@@ -8,8 +8,8 @@ from course_lib.tools.grading import submissions
 from course_lib.tools.grading.submissions import read_submissions
 
 
-def zipped(path, files):
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+def zipped(path, files, method=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(path, "w", method) as archive:
         for name, data in files.items():
             archive.writestr(name, data)
     return path
@@ -25,8 +25,16 @@ def test_a_course_sites_zip_is_read_without_unpacking(tmp_path, blank):
     assert [path.name for path in tmp_path.iterdir()] == ["all.zip"]
 
 
-def test_one_damaged_entry_does_not_spoil_the_zip(tmp_path, blank):
-    path = zipped(tmp_path / "all.zip", {f"{s}.ipynb": blank(s).bytes() for s in "ab"})
+def test_a_zip_whose_names_are_not_in_the_encoding_that_it_declares_is_refused(tmp_path):
+    path = zipped(tmp_path / "all.zip", {"éé.ipynb": b""})
+    path.write_bytes(path.read_bytes().replace("éé".encode(), "陳文".encode("big5")))
+    with pytest.raises(ValueError, match="Unpack it"):
+        read_submissions(path)
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_LZMA, zipfile.ZIP_BZIP2])
+def test_one_damaged_entry_does_not_spoil_the_zip(tmp_path, blank, method):
+    path = zipped(tmp_path / "all.zip", {f"{s}.ipynb": blank(s).bytes() for s in "ab"}, method)
     data = path.read_bytes()
     path.write_bytes(data[:100] + bytes(50) + data[150:])
     assert [bool(s.refusal) for s in read_submissions(path)] == [True, False]

@@ -164,6 +164,14 @@ def test_a_sealed_check_sees_only_the_form(sealed_quiz, question, answer, state)
     assert (mark.state, mark.earned) == (state, 0)
 
 
+def test_a_sealed_check_says_that_a_function_which_only_prints_needs_a_return(sealed_quiz):
+    def precision(tp, fn, fp):
+        print(tp / (tp + fp))
+
+    mark = sealed_quiz.questions["q2"].problem("s1").mark(precision)
+    assert mark.state == "not yet" and "needs a `return`" in mark.remarks[0].text
+
+
 @pytest.mark.parametrize("homework", homework_names())
 def test_every_shipped_solution_has_the_right_form(homework, work_through):
     variables = work_through(homework, "s1")

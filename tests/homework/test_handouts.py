@@ -7,7 +7,7 @@ import nbformat
 import pytest
 
 from course_lib.homework.assignment import homework_names, load_assignment
-from course_lib.homework.notebook_format import Cell, is_solution, may_be_for_students
+from course_lib.homework.notebook_format import Cell, is_solution, may_be_for_students, stray_label
 from course_lib.tools.authoring.handouts import Solution, handout
 from course_lib.tools.cli import main
 from course_lib.tools.grading.published import copied_questions
@@ -75,6 +75,24 @@ def test_a_cell_is_left_out_only_if_it_is_labelled_as_a_solution(start, fate):
     assert fate == (
         "asked" if may_be_for_students(cell) else "left out" if is_solution(cell) else "kept"
     )
+
+
+@pytest.mark.parametrize(
+    ("kind", "source", "line"),
+    [
+        ("markdown", "Solution: it is 3.", "Solution: it is 3."),
+        ("markdown", "*Solution.* It is 3.", "*Solution.* It is 3."),
+        ("markdown", "> __Model answer__\n> 3", "> __Model answer__"),
+        ("markdown", "What is K?\n\n**Solution to q3:** 3", "**Solution to q3:** 3"),
+        ("markdown", "<b>Marking scheme</b>: 1 for K", "<b>Marking scheme</b>: 1 for K"),
+        ("code", "k = ...\n    ### BEGIN SOLUTION\nhelp = 3", "    ### BEGIN SOLUTION"),
+        ("code", "solution: int = ...\nsolution.plot()", ""),
+        ("markdown", "Solution A has 5 mg.\n**Solutions must have 3 decimals.**", ""),
+        ("markdown", "**Solution.**\nSolution: 3", ""),
+    ],
+)
+def test_a_solutions_label_in_another_style_or_further_down_is_noticed(kind, source, line):
+    assert stray_label(Cell(kind, source)) == line
 
 
 @pytest.mark.parametrize("homework", homework_names())

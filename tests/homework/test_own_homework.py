@@ -12,14 +12,17 @@ import pytest
 
 import course_lib as cl
 from course_lib.homework import parcel
+from course_lib.homework.marks import Mark
 from course_lib.homework.notebook_format import code_of, opening, read_notebook
 from course_lib.tools.authoring import building, trial
 from course_lib.tools.authoring.handouts import Solution
 from course_lib.tools.cli import main
 from course_lib.tools.editions import load_for_grading
 from course_lib.tools.grading.batch import grade
+from course_lib.tools.grading.journal import Work
 from course_lib.tools.grading.results import Limits
 from course_lib.tools.grading.submissions import read_file
+from course_lib.tools.grading.wording import sections
 from course_lib.tools.lab.copies import RECORD, hand_out, version
 from tests.homework.copies import Copy, shipped
 
@@ -161,6 +164,7 @@ def trial_in_this_process(monkeypatch):
         (SOLUTION, "# Solution\\n", "# Mine\\n", ["would give away the answer to q1"]),
         (SOLUTION, 'hw.check(\\"q3', 'print(\\"q3', ["must set `q3_answer`, and then run"]),
         (SOLUTION, "**Solution.**", "**Solution format:**", ["Is it for the students?"]),
+        (SOLUTION, "**Solution.**", "*Solution:*", ["cell 17, would go into the handout"]),
     ],
 )
 def test_build_names_a_mistake_and_writes_no_handout(
@@ -341,6 +345,10 @@ def test_a_class_is_marked_on_the_editions_that_it_was_handed(course, tmp_path, 
         .insert_before('hw.show("q3")', "precision = 0.8")
         .delete("q4_answer = f")
     )
+    copies["careless"] = worked(course, "s5").replace(", sealed=True", "").delete("q4_answer = f")
+    place = copies["careless"].find('hw.check("q4"')
+    copies["careless"].cells.insert(place, nbformat.v4.new_markdown_cell("Most are healthy."))
+    edit(course / SOLUTION, "A patient has just tested positive.", "Next year's story.")
     edit(course / QUESTIONS, "read_counts(counts, 4)", "read_counts(counts, 4)[:2]")
     edit(course / QUESTIONS, "(100, 200)", "(300, 400)")
     paths = [copy.save(tmp_path / "in" / f"{name}.ipynb") for name, copy in copies.items()]
@@ -351,9 +359,19 @@ def test_a_class_is_marked_on_the_editions_that_it_was_handed(course, tmp_path, 
     assert results["sealed"].marks["q2"].answer.startswith("def precision(tp, fn, fp):\n    if")
     posed = results["sealed"].problem(issued, "q1")
     assert posed.data == vars(shown(code_in(course / HANDOUT), "s2"))
+    assert results["careless"].notes == ["not sealed, though the handout is"]
+    assert results["careless"].written["q4"].endswith("beside it:]\nMost are healthy.")
+    assert "q4" not in results["careless"].marks
+    assert "A patient has just tested positive." in sections(issued)["q4"].wording_html
     assert marks(results["forged"]) == {"q1": 0, "q2": 3, "q3": 3}
     assert marks(results["old"]) == {"q1": 3, "q2": 3, "q3": 3}
     assert results["old"].status.startswith("another term: the notebook has term 2026")
+
+
+@pytest.mark.parametrize(("last_answer", "expected"), [("def f(): ...", 3), ("def g(): ...", 0)])
+def test_a_sealed_answer_keeps_the_mark_of_its_check_unless_it_was_changed(last_answer, expected):
+    checked, last = Mark(3, 3, [], answer="def f(): ..."), Mark(0, 3, [], answer=last_answer)
+    assert Work("", True, {"q2": checked}, {"q2": last}).best("q2").earned == expected
 
 
 @pytest.mark.kernel

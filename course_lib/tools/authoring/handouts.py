@@ -23,6 +23,7 @@ from course_lib.homework.notebook_format import (
     may_be_for_students,
     opening,
     read_notebook,
+    stray_label,
 )
 from course_lib.homework.sealed import seal
 from course_lib.refusal import Refusal
@@ -69,6 +70,13 @@ class Solution:
                 raise Refusal(
                     f"'{self.path}', cell {number}, begins {start!r}. Is it for the students? If "
                     'so, begin it with another word. If not, begin it with "**Solution.**".'
+                )
+            if line := stray_label(cell):
+                label = "# Solution" if cell.kind == "code" else "**Solution.**"
+                raise Refusal(
+                    f"'{self.path}', cell {number}, would go into the handout with the line "
+                    f"{line.strip()[:60]!r}. If that is for the students, reword it. If not, put "
+                    f'it in a cell of its own that begins with "{label}".'
                 )
 
     def code_for(self, edition: Assignment, student: str, *, solved: bool) -> dict[int, str]:

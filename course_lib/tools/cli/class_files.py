@@ -79,7 +79,7 @@ def print_summary(saved: Saved, outputs: Outputs, export: Export | None) -> None
         "finished": sum(row.is_finished for row in rows),
         "waiting for a person": len(waiting),
         "with no submission": len(absent),
-        "set aside": sum(bool(row.set_aside) for row in rows),
+        "that do not count": sum(bool(row.set_aside) for row in rows),
     }
     print(
         "Rows: "
@@ -112,6 +112,11 @@ def print_summary(saved: Saved, outputs: Outputs, export: Export | None) -> None
     for path, title in titles.items():
         if path in [*saved.paths, outputs.feedback] and (waiting or path != outputs.marking):
             print(f"{title:14}{path}")
+    if waiting and outputs.marking in saved.paths:
+        print(
+            "Next, open that page in a browser, mark and save. Then run: "
+            f"course finish {outputs.gradebook} --marks FILE"
+        )
 
 
 def _reasons(waiting: list[GradebookRow]) -> list[str]:

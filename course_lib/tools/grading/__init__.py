@@ -4,7 +4,8 @@ Running the notebooks
 - `submissions` reads a folder or a zip, and `resuming` leaves out what has been graded already.
 - `batch` shares the notebooks among workers. `marking` runs one through `nbval_run`, with `probe`
   in its kernel, and makes a `Result` (`results`) from the probe's `journal`.
-- `published` recognises the course's own solution in a notebook.
+- `published` recognises the course's own solution in a notebook, and `misplaced` finds a written
+  answer that was typed outside its variable.
 
 Keeping what was found
 - `record` is all that is known about a gradebook. `entries` puts results into it, with each

@@ -67,13 +67,14 @@ def add_entries(
     """
     by_digest = {entry.digest: place for place, entry in enumerate(record.entries)}
     by_name = {entry.file: place for place, entry in enumerate(record.entries)}
+    earlier_names = set(by_name)  # a zip may hold two files of one name, and both must stay
     marked = {decision.file for decision in record.decisions}
     found = zip(submissions, graded.results, graded.keys, strict=True)
     # In an order that says nothing of the students, as the marking page keeps it.
     for submission, result, key in sorted(found, key=lambda each: _digest(each[0])):
         entry = Entry(submission.file, result, _digest(submission), key, handed_in(submission.file))
         place = by_digest.get(entry.digest)
-        if place is None and entry.file in by_name:
+        if place is None and entry.file in earlier_names:
             namesake = record.entries[by_name[entry.file]]
             if _seems_unchanged(namesake, result) or not (keep_versions or entry.file in marked):
                 place = by_name[entry.file]
@@ -84,10 +85,8 @@ def add_entries(
         elif INTERRUPTED in result.notes and record.entries[place].digest == entry.digest:
             continue
         else:
-            entry.file, entry.handed_in = (
-                record.entries[place].file,
-                record.entries[place].handed_in,
-            )
+            replaced = record.entries[place]
+            entry.file, entry.handed_in = replaced.file, replaced.handed_in
             record.entries[place] = entry
         _describe(entry, submission, assignment)
 
@@ -111,7 +110,8 @@ def _seems_unchanged(entry: Entry, result: Result) -> bool:
 
 
 def _digest(submission: Submission) -> str:
-    content = submission.file, [*submission.cells.values()], submission.refusal
+    sources = [*submission.cells.values(), *submission.texts.values()]
+    content = submission.file, sources, submission.refusal
     return hashlib.sha256(ascii(content).encode()).hexdigest()
 
 

@@ -26,8 +26,10 @@ class Work:
         checks = (self.course_checks, self.own_checks, self.leftovers)
         marks = [each[question] for each in checks if question in each]
         attempts = [mark for mark in marks if mark.state != NOT_ATTEMPTED] or marks
-        if self.sealed:  # with no feedback, the better of two would be a second guess
-            attempts = attempts[:1]
+        # With no feedback, the better of two answers would be a second guess. One function may
+        # still get two marks, if a later cell changes a variable that it uses.
+        if self.sealed:
+            attempts = [mark for mark in attempts if mark.answer == attempts[0].answer]
         return max(attempts, key=lambda mark: mark.earned, default=None)
 
 

@@ -21,8 +21,9 @@ from course_lib.homework.notebook_format import opening
 from course_lib.homework.question import Question
 from course_lib.refusal import Refusal
 from course_lib.tools.confinement.sandbox import Sandbox, scratch_folder
-from course_lib.tools.editions import Issued
+from course_lib.tools.editions import Edition, Issued
 from course_lib.tools.grading.journal import Work, owner, read_journal
+from course_lib.tools.grading.misplaced import misplaced_answer
 from course_lib.tools.grading.nbval_run import run_cells
 from course_lib.tools.grading.published import copied_questions
 from course_lib.tools.grading.results import Limits, Result
@@ -37,7 +38,7 @@ _IMPORT_ERRORS = ("ImportError", "ModuleNotFoundError")
 
 
 @dataclass(frozen=True)
-class Step:
+class RunCell:
     place: str
     source: str
 
@@ -45,7 +46,7 @@ class Step:
         return bool(re.search(rf"\b{question.variable}\b", self.source))
 
 
-Accidents = dict[Step, str]
+Accidents = dict[RunCell, str]
 
 
 def mark_submission(submission: Submission, homework: Assignment | str, limits: Limits) -> Result:
@@ -65,7 +66,7 @@ def mark_submission(submission: Submission, homework: Assignment | str, limits: 
         journal, job = scratch / "journal", scratch / "job"
         journal.touch()
         job.write_bytes(pickle.dumps((handed, submission.written_id, journal, is_certain)))
-        setup = Step("the grader's setup", f"{_PROBE}start({str(job)!r})")
+        setup = RunCell("the grader's setup", f"{_PROBE}start({str(job)!r})")
         accidents, ending = _run([setup, *_steps(submission, handed)], job, journal, limits)
         works, opened = read_journal(journal, term, said.sealed)
 
@@ -77,26 +78,36 @@ def mark_submission(submission: Submission, homework: Assignment | str, limits: 
         submission.file, student, sealed=work.sealed, term=work.term, edition=edition_name
     )
     result.notes = [] if student else ["no student ID"]
-    result.notes += _edition_notes(issued, handed, work, code)
+    result.notes += _edition_notes(issued, edition, handed, work, code)
     result.notes += _accident_notes(accidents)
     if len(set(opened) - {PRACTICE_ID}) > 1:
         result.notes.append(f"several IDs in the notebook: marked as {student}")
     if copied := copied_questions(code, issued):
         result.notes.append(f"the published solution was handed in: {' '.join(copied)}")
     _fill_in(result, handed, work, accidents)
+    for name in [name for name, text in result.written.items() if not text]:
+        if edition and (text := misplaced_answer(submission, handed.questions[name], edition)):
+            result.written[name] = text
+            result.marks.pop(name, None)
     result.marks = {name: mark for name, mark in result.marks.items() if name in issued.questions}
     result.written = {name: text for name, text in result.written.items() if name in issued.written}
     result.notes += ending
     return result
 
 
-def _edition_notes(issued: Issued, handed: Assignment, work: Work, code: list[str]) -> list[str]:
+def _edition_notes(
+    issued: Issued, edition: Edition | None, handed: Assignment, work: Work, code: list[str]
+) -> list[str]:
     """How this student's handout differs from the class's, in ways that a person should see."""
     notes = []
     alike, packed = issued.editions_like(work.term, work.sealed), parcel.packed_in(code)
+    if packed:
+        was_sealed = bool(edition and edition.sealed)
+    else:
+        was_sealed = bool(issued.editions_like(work.term, sealed=True)) and not alike
     if work.term != issued.term:
         notes.append(_other_term(work.term, issued))
-    elif not (work.sealed or alike or packed) and issued.editions_like(work.term, sealed=True):
+    elif was_sealed and not work.sealed:
         notes.append("not sealed, though the handout is")
     if len({each.source for each in alike}) > 1 and not packed:
         notes.append("the handout's first cell is missing, so it is marked with the latest edition")
@@ -152,17 +163,19 @@ def _never_ran(question: Question, mark: Mark, accidents: Accidents) -> bool:
     )
 
 
-def _steps(submission: Submission, assignment: Assignment) -> list[Step]:
+def _steps(submission: Submission, assignment: Assignment) -> list[RunCell]:
     """The student's code, with each course check just after the last cell that names its answer."""
-    steps = [Step(f"cell {n}", source) for n, source in submission.cells.items() if source.strip()]
+    steps = [
+        RunCell(f"cell {n}", source) for n, source in submission.cells.items() if source.strip()
+    ]
     for name, question in assignment.questions.items():
         last = max((i for i, s in enumerate(steps) if s.mentions(question)), default=len(steps))
-        steps.insert(last + 1, Step(f"the check of {name}", f"{_PROBE}probe.check({name!r})"))
+        steps.insert(last + 1, RunCell(f"the check of {name}", f"{_PROBE}probe.check({name!r})"))
     return steps
 
 
 def _run(
-    steps: list[Step], job: Path, journal: Path, limits: Limits
+    steps: list[RunCell], job: Path, journal: Path, limits: Limits
 ) -> tuple[Accidents, list[str]]:
     """What went wrong in each step, and why the end was not reached, if it was not."""
     accidents: Accidents = {}

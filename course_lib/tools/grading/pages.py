@@ -146,7 +146,8 @@ def marking_page(record: Record, rows: list[GradebookRow], gradebook: Path) -> b
         # All of one student's files go to one marker, who can then choose among them.
         turn = first_turn.get(row.person, turns[file])
         is_late = bool(lateness(row.entry.handed_in, record.due))
-        tasks.append(Task(row, key[:16], turn, flags.get(file) or row.flags, is_late))
+        to_review = flags.get(file) or ([] if row.set_aside else row.flags)
+        tasks.append(Task(row, key[:16], turn, to_review, is_late))
     tasks.sort(key=lambda task: (task.turn, turns[task.row.entry.file]))
     written = {
         name: [task for task in tasks if task.row.entry.result.written.get(name)]

@@ -47,7 +47,7 @@ class Entry:
 
     file: str  # unique in the record, so it may be the file's name with a number added
     result: Result
-    digest: str = ""  # of the file's name and code
+    digest: str = ""  # of the file's name and cells
     key: str = ""  # of all that decided the result; blank if it should be graded again
     handed_in: str = ""  # in the form of `downloads.handed_in`
     answers: dict[str, Answer] = field(default_factory=dict)

@@ -2,7 +2,6 @@
 
 import re
 import zipfile
-import zlib
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import partial
@@ -32,6 +31,7 @@ class Submission:
     homework: str = ""
     written_id: str = ""  # read from the text, for a notebook that never gets to say its ID
     refusal: str = ""  # why it cannot be run
+    texts: dict[int, str] = field(default_factory=dict)  # the cells that are not code, by place
 
 
 def read_submissions(place: Path, ignoring: Collection[Path] = ()) -> list[Submission]:
@@ -51,6 +51,10 @@ def read_submissions(place: Path, ignoring: Collection[Path] = ()) -> list[Submi
     except zipfile.BadZipFile:
         raise Refusal(
             f"'{place}' is neither a folder nor a whole zip. For one notebook, use `course check`."
+        ) from None
+    except UnicodeDecodeError:
+        raise Refusal(
+            f"The names of the files in '{place}' cannot be read. Unpack it, and grade the folder."
         ) from None
 
 
@@ -88,7 +92,7 @@ def _read(name: str, size: int, load: Callable[[], bytes]) -> Submission:
         return Submission(name, refusal=f"over the limit of {MAX_NOTEBOOK_BYTES / 1e6:g} MB")
     try:
         data = load()
-    except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error):
+    except Exception:  # each method of compression has errors of its own
         return Submission(name, refusal="the file cannot be read: is it locked or damaged?")
     try:
         # Whatever its name: browsers and course sites add endings such as .txt and .json.
@@ -102,7 +106,8 @@ def _read(name: str, size: int, load: Callable[[], bytes]) -> Submission:
     code = {n: cell.source for n, cell in enumerate(cells, 1) if cell.kind == "code"}
     text = "\n".join(code.values())
     homework = opening(text).homework or str(ours.get("homework", ""))
-    return Submission(name, code, homework, _written_id(text, start="^"))
+    texts = {n: cell.source for n, cell in enumerate(cells, 1) if n not in code}
+    return Submission(name, code, homework, _written_id(text, start="^"), texts=texts)
 
 
 def _written_id(text: str, start: str) -> str:

@@ -1,6 +1,7 @@
-"""Each question's wording and solution, as HTML, from the teacher's solution notebook."""
+"""Each question's wording and solution, as HTML, from the handout and the teacher's solution."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,6 +13,7 @@ from markupsafe import escape
 from course_lib.homework.assignment import Assignment
 from course_lib.homework.notebook_format import Cell, is_solution, opening, read_notebook
 from course_lib.refusal import Refusal
+from course_lib.tools.editions import Issued
 from course_lib.tools.notebook_files import NOTEBOOKS
 
 _HEADING = re.compile(r"^#{1,6} .*$", re.MULTILINE)
@@ -34,11 +36,21 @@ class Section:
 
 
 def sections(assignment: Assignment) -> dict[str, Section]:
+    """The present solution of each question, and the wording that most of the class was handed."""
+    found, issued = _sections(assignment, _solution_cells(assignment)), Issued.of(assignment)
+    for edition in issued.editions:
+        if edition.name == issued.usual:
+            for name, handed in _sections(assignment, edition.cells).items():
+                found[name].wording = handed.wording
+    return found
+
+
+def _sections(assignment: Assignment, cells: Iterable[Cell]) -> dict[str, Section]:
     """A question's wording is the text between its heading and the first code that names it."""
     found = {name: Section() for name in assignment.questions}
     text: list[str] = []  # since the last heading or code cell
     current = None
-    for cell in _solution_cells(assignment):
+    for cell in cells:
         if is_solution(cell):
             if current:
                 current.solution.append(cell)
