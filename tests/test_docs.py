@@ -14,7 +14,7 @@ from course_lib.tools.cli import main
 from tests.lessons.running import run_cells
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def text_of(name):
@@ -73,7 +73,7 @@ def test_every_public_name_has_an_example_in_its_docstring(package):
 def test_the_limits_page_states_every_limit_that_the_code_has():
     stated = {
         float(figure.replace(",", ""))
-        for figure in re.findall(r"\| ([\d,]+) \|$", text_of("limits.md"), re.MULTILINE)
+        for figure in re.findall(r"\| ([\d,e]+) \|$", text_of("limits.md"), re.MULTILINE)
     }
     limits = {}
     for path in (ROOT / "course_lib").rglob("*.py"):
