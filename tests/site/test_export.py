@@ -108,6 +108,15 @@ def test_a_long_formula_can_wrap_between_equations_and_outside_brackets():
     assert pieces == [["y", "=−a", "+(b−c)2", "+d+e2"], ["z", "=1"]]
 
 
+def test_the_formula_sheet_is_the_revision_notebooks_and_practice_keeps_it_folded(site):
+    sheet, practice = site["formulas.html"].main, site["practice.html"].main
+    formulas = [str(each) for each in sheet("math")]
+    assert len(formulas) > 20 and formulas == [
+        str(each) for each in practice.select("details math")
+    ]
+    assert len(practice.select(".practice")) > 2 and not practice.select(".source")
+
+
 def test_every_still_says_that_it_is_one(site):
     stills = [still for page in site.values() for still in page.select(".panel")]
     assert len(stills) > 30

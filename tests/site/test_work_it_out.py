@@ -96,6 +96,7 @@ def test_bare_numbered_and_transposed_tables():
         ("distances", {"classes": "M F"}, "needs 4 classes"),
         ("distances", {"classes": ""}, "needs 4 classes"),
         ("distances", {"table": "0 1\n2 0", "classes": "M F", "ks": "1"}, "2"),
+        ("clusterings", {"table": "0 0 1 1\n1 NaN 2 2"}, "Sample 2 has no cluster"),
         ("clusterings", {"table": "0 0 1 1\n1 1 2"}, "row 2 has 3"),
         ("clusterings", {"table": "Leiden kmeans\nB x\nB y\nT y"}, "headings, or a sample"),
     ],

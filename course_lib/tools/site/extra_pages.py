@@ -1,6 +1,6 @@
 """The pages that are not lessons: the slides, practice, the formulas, "Work it out" and search."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
@@ -43,7 +43,8 @@ def revision_pages(path: Path, notebook: NotebookNode, addresses: Addresses) -> 
     On the practice page the formulas are folded, so that a phone soon shows the problems.
     """
     page = notebook_page(path, notebook, addresses)
-    body, sheets = BeautifulSoup(page.body, "html.parser"), []
+    body = BeautifulSoup(page.body, "html.parser")
+    sheets: list[Page] = []
     for heading in body.select(".prose > h2"):
         words = heading.get_text().lower()
         section = list(takewhile(lambda part: part.name != "h2", heading.find_next_siblings()))
@@ -85,7 +86,7 @@ def search_page(pages: Iterable[Page]) -> Page:
     return Page(SEARCH, "Search", "Find a word in the lessons and the glossary.", body)
 
 
-def _sections(page: Page) -> Iterator[dict[str, object]]:
+def _sections(page: Page) -> Iterator[Mapping[str, object]]:
     """Each heading with its paragraphs. Folded answers are left out, so that none is given away."""
     body = BeautifulSoup(page.body, "html.parser")
     for answer in body.select(".prose details"):

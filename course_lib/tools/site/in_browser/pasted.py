@@ -36,7 +36,7 @@ def read_rows(text: str) -> list[Row]:
     text = normalize("NFKC", text).replace("\ufeff", "").replace("\0", "")
     if text.lstrip().startswith("["):  # a list of lists, as Python and NumPy print one
         text = re.sub(r"\[|\]\s*,?", lambda bracket: "" if bracket[0] == "[" else "\n", text)
-    lines = [line for line in text.splitlines() if re.search(r"[^\s,;|:-]", line)]
+    lines = [line for line in text.splitlines() if re.search(r"[^\s,;|:`-]", line)]
     if not lines:
         raise Refusal("Type or paste the numbers first.")
     separator = _separator(lines)

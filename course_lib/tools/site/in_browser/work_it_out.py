@@ -42,6 +42,7 @@ EXAMPLES: dict[str, dict[str, str]] = {
     "clusterings": {"table": "real    0 0 0 1 1\ncluster 2 2 3 3 3"},
 }
 _NAME_HEADING = re.compile(r"|#|id|no\.?|name|point|sample|patient|person|cell", re.IGNORECASE)
+_MISSING = re.compile(r"|nan|n/?a|null|inf|#.*[!?]|#n/a", re.IGNORECASE)
 _LABEL_HEADING = re.compile("actual|real|true|truth|predicted|cluster|class|group|label|type", re.I)
 
 
@@ -148,9 +149,7 @@ def _classes(names: Sequence[str], labels: Sequence[str]) -> dict[str, str]:
             "Two samples have the same name. A line holds a name (which you may leave out), "
             "then the numbers. For points, the class comes last."
         )
-    if "" in labels:
-        raise Refusal(f"Sample {labels.index('') + 1} has no class.")
-    _refuse_two_spellings(labels)
+    _check_labels(labels, "class")
     if len(set(labels)) == len(labels) > 2:
         raise Refusal("No two samples have the same class. For points, the class comes last.")
     numbered = [f"S{number + 1}" for number in range(len(labels))]
@@ -182,9 +181,7 @@ def _clusterings(fields: Fields) -> Markup:
         raise Refusal("A pair needs two samples, so give at least 2.")
     real, clusters = [row[-2] for row in rows], [row[-1] for row in rows]
     for labels, role in ((real, "real group"), (clusters, "cluster")):
-        if "" in labels:
-            raise Refusal(f"Sample {labels.index('') + 1} has no {role}.")
-        _refuse_two_spellings(labels)
+        _check_labels(labels, role)
         _refuse_more_than(MAX_CLASSES, len(set(labels)), f"{role}s")
     return explain(rand_index(real, clusters)).html
 
@@ -208,10 +205,12 @@ def _begins_with_headings(rows: Sequence[Row]) -> bool:
     return False
 
 
-def _refuse_two_spellings(labels: Sequence[str]) -> None:
-    """A phone's keyboard makes a line's first letter a capital."""
+def _check_labels(labels: Sequence[str], role: str) -> None:
     spellings: dict[str, str] = {}
-    for label in labels:
+    for number, label in enumerate(labels, start=1):
+        if _MISSING.fullmatch(label):
+            raise Refusal(f"Sample {number} has no {role}. Give it one, or leave the sample out.")
+        # A phone's keyboard makes a line's first letter a capital.
         if (other := spellings.setdefault(label.lower(), label)) != label:
             raise Refusal(f"“{other}” and “{label}” differ only in capitals. Spell them one way.")
 
