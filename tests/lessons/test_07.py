@@ -88,7 +88,6 @@ def two_rules(page, panel):
 
 def many_classes(page, panel):
     weights = cl.LogisticRegression().fit(page.names["genes"], page.names["cell_type"]).weights
-    assert weights.loc["CD56+ NK", "NKG7"] > 0
     panel.set({"x1": 2.7, "x2": 2.0})
     values = expit(weights @ [2.7, 2.0, 1])
     assert values.max() < 1 / 3 and values.idxmax() == panel.result

@@ -109,7 +109,7 @@ def paired_recall(page):
     low, high = on_show(shown, result.interval.low), on_show(shown, result.interval.high)
     return [
         f"KNN misses {knn.fn} cancers, and logistic regression misses {logistic.fn}. "
-        f"Their false alarms are {knn.fp} and {logistic.fp}",
+        f"KNN raises {knn.fp} false alarms, and logistic regression raises {logistic.fp}",
         f"found {knn.fn - logistic.fn} more of the {result.total} cancers, with "
         f"{logistic.fp - knn.fp} more false alarms. That could be chance "
         f"(p = {on_show(shown, result.p_value)})",

@@ -28,8 +28,8 @@ def ten_patients(page, panel):
     theirs = cl.net_benefit(ten.ill, ten.risk, thresholds=0.2).iloc[0]
     assert [theirs["model"], theirs["all"]] == pytest.approx([float(benefit)] * 2)
     return [
-        f"a risk of 0.1 has a proportion of {proportions[0.1]:g}, "
-        f"and a risk of 0.9 has only {proportions[0.9]:g}",
+        f"the proportion is {proportions[0.1]:g} where the model said 0.1, "
+        f"and only {proportions[0.9]:g} where it said 0.9",
         f"Is {ours} good?",
         "0.4, the prevalence - C",
         f"The prevalence scores {brier[0.4]}",
@@ -80,7 +80,7 @@ def recalibrating(page, panel):
     assert panel.result.scores == pytest.approx(before, abs=0.001)
     own = cl.calibration(y[names["training"]], names["risk"][names["training"]], "ill")
     return [
-        f"drop the {len(dropped)} patients with a missing value, and keep {len(y)}",
+        f"drop the {len(dropped)} patients with a missing value in our features, and keep {len(y)}",
         f"Of those dropped, {dropped.value_counts().max()} are from one hospital",
         f"train on only {names['training'].sum()} patients",
         f"validation patients the slope is {slope}",
@@ -88,7 +88,7 @@ def recalibrating(page, panel):
         f"the slope rises from {raw['slope']} to {repaired['slope']}",
         f"The AUC stays at {repaired['AUC']}",
         f"its slope on them is {on_show(panel, own.slope)}",
-        f"With {sum(~test)} patients",
+        f"We used {sum(~test)} patients",
     ]
 
 

@@ -60,7 +60,7 @@ def percent(proportion):
 
 def printed_ends(page, start):
     """The ends of the interval in the first line of output that begins so."""
-    ends = printed(page, rf"(?m)^{start}.*95% from (\S+ to [^,]+),").replace("−", "-")
+    ends = printed(page, rf"(?m)^{start}.*95% from (\S+ to [^,]+),")
     return [float(end) for end in ends.split(" to ")]
 
 
@@ -167,7 +167,8 @@ def women_and_men(page, panel):
         f"The women's interval is {ends[0]}, and the men's is {ends[1]}",
         f"At 0.2 the model finds {women_low.tp} of",
         f"from {before[0]} to {after[0]} for women, and from {before[1]} to {after[1]} for men",
-        f"finds {table.tp['women']} ill women but only {table.tp['men']} ill men",
+        f"finds {table.tp['women'] - women.tp} more ill women, "
+        f"but {men.tp - table.tp['men']} fewer ill men",
         f"rise from {women.fp} to {table.fp['women']} among women, "
         f"and fall from {men.fp} to {table.fp['men']} among men",
     ]
@@ -193,18 +194,18 @@ def learning_curves(panel):
 
 def verdicts(page):
     ill, risk, hospital = variables(page, "ill risk hospital")
-    benefits, ends = {}, {}
-    for name in page.names["others"]:
+    table, benefits = page.names["benefits"], {}
+    for name, (model, everyone, *_) in table.iterrows():
         there = hospital == name
         row = cl.net_benefit(ill[there], risk[there], thresholds=0.2).iloc[0]
-        benefits[name] = f"is {number(row['model'])}, against {number(row['all'])}"
-        line = f"{name}\n.*model {number(row['model'])}, all {number(row['all'])}"
-        ends[name] = printed_ends(page, line)
-    assert ends["Budapest"][0] > 0 and ends["Long Beach"][0] < 0 < ends["Long Beach"][1]
+        assert [model, everyone] == pytest.approx([row["model"], row["all"]])
+        benefits[name] = f"is {number(model)}, against {number(everyone)}"
+    assert table.low["Budapest"] > 0 and table.low["Long Beach"] < 0 < table.high["Long Beach"]
+    assert page.names["interval"].method == "adjusted paired bootstrap"
     sent_home = ill[(hospital == "Switzerland") & (risk < 0.2)]
     return [
         f"Switzerland: no. The net benefit {benefits['Switzerland']}",
-        f"spare {sum(~sent_home)} healthy patients an angiogram, and send {sum(sent_home)} ill",
+        f"avoid {sum(~sent_home)} needless angiograms, but send {sum(sent_home)} ill",
         f"on this evidence. The net benefit {benefits['Budapest']}",
     ]
 
@@ -219,7 +220,7 @@ def test_the_figures_in_the_prose(lesson):
         *women_and_men(page, subgroups),
         *learning_curves(learning),
         *verdicts(page),
-        given="60 1989 4.0 0.5",
+        given="60 95% 1989 4.0 0.5",
     )
 
 

@@ -1,6 +1,7 @@
 """Panels on logistic regression, for samples with two features."""
 
 import math
+from collections.abc import Iterable
 from functools import cache
 from itertools import islice
 from typing import Any
@@ -25,6 +26,12 @@ from course_lib.refusal import Refusal
 
 MAX_CLASSES = 6
 WEIGHTS, LARGEST_WEIGHT = ("w1", "w2", "w0"), 20
+# The site records these weights, because dragging the line stays among them.
+NEAR_THE_START: dict[str, Iterable[float]] = {
+    "w1": range(-3, 4),
+    "w2": range(-3, 4),
+    "w0": [halves / 2 for halves in range(-16, 9)],
+}
 RATES = (0.1, 0.3, 1, 3, 10, 30, 100)
 STARTS = {"near zero": np.array([0.5, -0.5, 0.1]), "far off": np.array([-2.0, -2.0, -2.0])}
 UNITS, TRAINING_STEPS = (0, 1, 2, 3, 4, 8), (0, 10, 30, 100, 300, 1000, 3000)
@@ -86,7 +93,8 @@ def boundary(X: Features, y: Labels, positive: Any = None) -> Panel:
         show,
         presets={label: dict(zip(WEIGHTS, w, strict=True)) for label, w in presets.items()},
         hint="Drag the line to shift it, or the dot to turn it.",
-        most_recorded=9000,  # dragging the line needs fine steps
+        steps=NEAR_THE_START,
+        most_recorded=7000,
     )
 
 
