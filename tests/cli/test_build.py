@@ -85,7 +85,11 @@ def test_ctrl_c_ends_it_quietly_and_leaves_no_kernel(tmp_path):
     path = write(tmp_path / "11_mine.ipynb", "open('reached', 'w'); import time; time.sleep(200)")
     before = path.read_bytes()
     command = [sys.executable, "-m", "course_lib.tools.cli", "build", str(path)]
-    process = subprocess.Popen(command, stderr=subprocess.PIPE)
+    process = subprocess.Popen(
+        command,
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # even in the background
+    )
     while not (tmp_path / "reached").exists():
         assert process.poll() is None
         time.sleep(0.1)
