@@ -9,8 +9,6 @@ import time
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from urllib.parse import urlsplit
-from urllib.request import url2pathname
 
 import nbformat
 
@@ -44,6 +42,14 @@ ALWAYS_COMPUTE = """() => {
         return compute.apply(this, move);
     };
 }"""
+# Everything that a page loads is a script, or comes after one.
+NOTE_EARLY_FILES = """
+window.earlyFiles = [];
+HTMLHeadElement.prototype.append = function (script) {
+    const isLive = document.querySelector("figure.panel > .cl-panel");
+    if (!isLive) earlyFiles.push(script.getAttribute("src"));
+    this.appendChild(script);
+};"""
 IS_COMPUTED = "async (figure) => (await unpackJson(`${figure.dataset.recording}/0.js`)).recipe"
 
 
@@ -65,19 +71,14 @@ def export(folder: Path) -> None:
 def first_loads(site: Path) -> None:
     header("Page", "MB until its first panel is live (at most 0.5)")
     with chromium(offline=True) as page:
-        asked: list[str] = []
         page.context.route(f"{PYODIDE_CDN}*", lambda route: route.abort())
-        page.on("request", lambda request: asked.append(request.url))
+        page.add_init_script(NOTE_EARLY_FILES)
         for path in sorted(site.glob("*.html")):
-            asked.clear()
             page.goto(path.as_uri())
-            if not (first := page.locator("figure.panel").first).count():
-                continue
-            first.locator(".cl-panel").wait_for(state="attached")
-            # Python is asked for later, and other panels only because the test is slower than they.
-            its_own = (path.as_uri(), f"{site.as_uri()}/{first.get_attribute('data-recording')}")
-            files = [url2pathname(urlsplit(url).path) for url in asked if url.startswith(its_own)]
-            row(path.stem, within(sum(map(os.path.getsize, files)) / 1e6, 0.5))
+            if page.locator("figure.panel").count():
+                page.locator("figure.panel > .cl-panel").first.wait_for(state="attached")
+                files = [path, *(site / name for name in page.evaluate("earlyFiles"))]
+                row(path.stem, within(sum(map(os.path.getsize, files)) / 1e6, 0.5))
 
 
 def python_start(site: Path) -> None:

@@ -132,7 +132,7 @@ async function mountPanel(figure) {
   };
   pagePython.watchers.add(followPython);
   followPython();
-  pagePython.prepare("frame", { recipe, position: opening });
+  whenNear(figure, () => pagePython.prepare("frame", { recipe, position: opening }));
 }
 
 /** @type {WeakMap<HTMLElement, Promise<void>>} */
@@ -165,8 +165,11 @@ function whenNear(node, start) {
   watch.observe(node);
 }
 
-document.querySelectorAll("figure[data-recording]").forEach((figure, place) => {
-  const play = () => playPanel(/** @type {HTMLElement} */ (figure));
-  if (place) whenNear(figure, play);
-  else pagePython.waitFor(play());
-});
+const [firstFigure, ...laterFigures] = /** @type {NodeListOf<HTMLElement>} */ (
+  document.querySelectorAll("figure[data-recording]")
+);
+/** Nothing else is loaded before this, so that the page is soon of use on a slow connection. */
+const firstPanelIsLive = firstFigure ? playPanel(firstFigure) : Promise.resolve();
+for (const figure of laterFigures) {
+  whenNear(figure, () => firstPanelIsLive.then(() => playPanel(figure)));
+}

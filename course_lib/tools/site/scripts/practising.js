@@ -15,7 +15,7 @@
       waiting++;
       showProgress();
       try {
-        await pagePython.mayPrepare;
+        await firstPanelIsLive;
         if (!("code" in request)) return await pagePython.ask("practice", { request });
         await pagePython.ask("practice", LOAD_THE_QUESTIONS); // outside the code's own seconds
         const limit = { seconds: MOST_SECONDS_OF_CODE, tooSlow: NEVER_ENDS };

@@ -16,8 +16,6 @@ class PagePython {
     this.worker = undefined;
     /** @type {Promise<unknown>} */
     this.queue = Promise.resolve();
-    /** @type {Promise<unknown>} */
-    this.mayPrepare = Promise.resolve();
     /** What to show while Python starts. It is empty at other times. */
     this.progress = "";
     this.failed = false;
@@ -54,14 +52,9 @@ class PagePython {
    * @param {object} request
    */
   async prepare(kind, request) {
-    await this.mayPrepare;
+    await firstPanelIsLive;
     if (this.failed || /** @type {any} */ (navigator).connection?.saveData) return;
     await this.ask(kind, request).catch(() => {});
-  }
-
-  /** Python's large download must not hold back the page's first panel. @param {Promise<void>} first */
-  waitFor(first) {
-    this.mayPrepare = first.then(() => new Promise((resolve) => setTimeout(resolve, 200)));
   }
 
   /** After a failure, the next call tries again. */
