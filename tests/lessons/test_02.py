@@ -1,58 +1,73 @@
+import pytest
+
 import course_lib as cl
+from course_lib.metrics.rounding import decimals
+from tests.lessons.shown import figure, on_show, printed
+
+
+def improve_the_test(panel):
+    test, precision = panel.result, figure(panel, "precision")
+    ill, healthy = test.tp + test.fn, test.fp + test.tn
+    yield f"correct for {test.recall:.0%} of the ill, and for {test.specificity:.0%} of the healthy"
+    yield f"Of the {test.total:,}, {ill} are ill and {healthy:,} are healthy"
+    yield f"opening question is {test.precision:.0%}"
+    yield f"that {test.fp / healthy:.0%} of them are more than {test.recall:.0%} of the ill"
+    yield f"this problem: it is {decimals(test.balanced_accuracy)}"
+    yield f"1% of the healthy is {healthy // 100} people"
+    yield f"only {on_show(panel, test.fn)} misses to correct, but {on_show(panel, test.fp)} false"
+    panel.set({"sensitivity": 0.99})
+    yield f"raises it only to {figure(panel, 'precision')}"
+    panel.reset()
+    panel.set({"specificity": 0.99})
+    yield f"from {precision} to {figure(panel, 'precision')}"
+    panel.reset()
+    for prevalence, place in [(0.001, "public"), (0.3, "clinic")]:
+        panel.set({"prevalence": prevalence})
+        yield f"{figure(panel, 'precision')} in the {place}"
+        yield f"Accuracy stays at {figure(panel, 'accuracy')}"
+
+
+def raise_the_cost_of_a_miss(panel, a, b):
+    for miss, cheaper in [(1, "test B"), (10, "test B"), (200, "test A")]:
+        panel.set({"miss": miss})
+        assert figure(panel, "the verdict") == cheaper
+    panel.set({"miss": 100})
+    assert figure(panel, "the cost of A") == figure(panel, "the cost of B")
+    yield f"its accuracy is only {a.accuracy:.0%}"
+    yield f"finds {on_show(panel, b.fn)} more patients, and raises {on_show(panel, a.fp)} more"
+    yield f"That is {a.fp // b.fn} false alarms for each"
+    yield f"raised only {10 * b.fn} false alarms"
+    yield f"A sends {a.tp + a.fp:,} of the"
 
 
 def test_the_figures_in_the_prose(lesson):
     page = lesson("02")
-    screening, costs, threshold = page.panels
-
-    def screened(**values):
-        screening.reset()
-        screening.set(values)
-        return screening.result
-
-    nothing = cl.confusion(page.names["actual"], page.names["predicted"], "ill")
-    test, public, clinic = screened(), screened(prevalence=0.001), screened(prevalence=0.3)
-    a, b, curve, rare = (page.names[name] for name in ("test_a", "test_b", "curve", "rare"))
-    for miss, cheaper in [(50, "Test B costs less"), (100, "A draw"), (200, "Test A costs less")]:
-        costs.set({"miss": miss})
-        assert cheaper in repr(costs)
+    names, (screening, costs, threshold) = page.names, page.panels
+    nothing = cl.confusion(names["actual"], names["predicted"], "ill")
+    assert names["screening_test"].counts == screening.result.counts
+    assert names["no_test"].counts == nothing.counts
+    assert names["rare"].auc == pytest.approx(names["curve"].auc)
     threshold.set({"threshold": 0})
-    assert f"{public.accuracy:.3f}" == f"{clinic.accuracy:.3f}" == f"{test.accuracy:.3f}"
-    assert f"{rare.auc:.9f}" == f"{curve.auc:.9f}"
-    uneven = [
-        screened(prevalence=share, sensitivity=0.8, specificity=0.99) for share in (0.001, 0.3)
-    ]
-    lumps = page.names["lumps"]
-    cancers = lumps[lumps.actual == "malignant"]
-    radius = cl.datasets.breast_cancer().X["mean radius"][cancers.index]
-    found = (cancers.score >= 0.5).groupby(radius > radius.median())
-    (small, large), (half, other_half) = found.sum(), found.size()
-    assert large == half == other_half
-    assert round(6 * (1 - test.precision)) == 5
-    assert page.names["blood_test"].counts == test.counts
-    assert page.names["no_test"].counts == nothing.counts
+    assert (threshold.result.recall, threshold.result.specificity) == (1, 0)
     page.claims(
-        f"no cure here: it is {test.balanced_accuracy:.3f}",
-        f"A point of the healthy is {(test.fp + test.tn) // 100} people",
-        f"accuracy is {uneven[0].accuracy:.3f} in the public but {uneven[1].accuracy:.3f}",
-        f"An NPV of {test.npv:.3f} sounds wonderful, but doing nothing gets {nothing.npv:.3f}",
-        f"tests {a.balanced_accuracy:.3f} and {b.balanced_accuracy:.3f}",
-        f"all {large} cancers with the larger nuclei, but only {small} of the {half}",
-        f"raised only {10 * b.fn} false alarms",
-        f"right {test.accuracy:.0%} of the time",
         f"Take {nothing.total:,} made-up people, of whom {nothing.fn} are ill",
         f"It has {nothing.accuracy:.0%} accuracy",
-        f"opening question is {test.precision:.0%}",
-        f"from {test.precision:.3f} to {screened(specificity=0.99).precision:.3f}",
-        f"only to {screened(sensitivity=0.99).precision:.3f}",
-        f"just {test.fn} misses to win back, but {test.fp} false alarms",
-        f"about {public.precision:.0%} in the public and {clinic.precision:.0%} in the clinic",
-        f"Accuracy stays at {clinic.accuracy:.3f}",
-        f"its accuracy is only {a.accuracy:.0%}",
-        f"finds {b.fn} more patients at the price of {a.fp:,} false alarms: {a.fp // b.fn} for",
-        f"A sends {a.tp + a.fp:,} of the",
-        f"the prevalence, {threshold.result.precision:.3f}",
-        f"The AUC is {curve.auc:.3f} both times, while precision falls from "
-        f"{curve.at(0.5).precision:.3f} to {rare.at(0.5).precision:.3f}",
-        given="35 0.5 0.80 0.95 0.99 1% 0.1% 30%",
+        *improve_the_test(screening),
+        *raise_the_cost_of_a_miss(costs, names["test_a"], names["test_b"]),
+        f"An NPV of {printed(page, r'screening test ([0-9.]+)')} looks excellent",
+        f"for everyone gives {printed(page, r'doing nothing ([0-9.]+)')}",
+        f"the prevalence, {figure(threshold, 'precision')}",
+        f"The AUC is {printed(page, r'screening: AUC ([0-9.]+)')} both times",
+        f"precision falls from {printed(page, r'clinic:.* is ([0-9.]+)')} "
+        f"to {printed(page, r'screening:.* is ([0-9.]+)')}",
+        given="45 25 0.5 0.95 0.99 0.1% 30%",
     )
+
+
+@pytest.mark.parametrize("prevalence", [0.01, 0.1, 0.3, 0.5])
+@pytest.mark.parametrize("specificity", [0.5, 0.7, 0.99])
+def test_the_recap_says_when_most_alarms_are_false(lesson, prevalence, specificity):
+    panel = lesson("02").panels[0]
+    panel.set({"prevalence": prevalence, "specificity": specificity})
+    said_false = (1 - prevalence) * (1 - specificity) > prevalence * panel.values["sensitivity"]
+    assert said_false == (panel.result.precision < 0.5)

@@ -1,43 +1,69 @@
+import re
 from itertools import product
 
 import pytest
 from sklearn.model_selection import StratifiedKFold
 
-import course_lib as cl
+from tests.lessons.shown import figure, on_show
+
+
+def turn_scaling_off(panel, X):
+    panel.set({"x": 1.62})
+    yield f"The nearest person is now {figure(panel, 'the nearest neighbour')}"
+    panel.set({"scaling": None})
+    nearest = figure(panel, "the nearest neighbour")
+    yield f"B. {nearest} is {100 * (X.height[nearest] - 1.62):.0f} cm taller"
+
+
+def compare_one_with_three(panel):
+    one = figure(panel, "LOOCV accuracy")
+    panel.set({"k": 3})
+    panel.set({"distance": "euclidean"})
+    yield f"K = 1 scores {one} and K = 3 scores {figure(panel, 'LOOCV accuracy')}"
+    yield f"Always answering M also scores {on_show(panel, 3 / 4)}"
+    panel.reset()
+    panel.set({"P3": "F"})
+    one = figure(panel, "LOOCV accuracy")
+    panel.set({"k": 3})
+    yield f"K = 1 scores {one} and K = 3 scores {figure(panel, 'LOOCV accuracy')}"
+
+
+def row_of(panel, scaling):
+    """A row of the panel's table: how many lumps are correct at this K, and the best K."""
+    return re.search(rf"^{scaling} (\d+) \S+ ?(\d*)", repr(panel), re.MULTILINE).groups()
+
+
+def at_the_best_k(panel, scaling):
+    panel.set({"k": int(row_of(panel, scaling)[1])})
+    return row_of(panel, scaling)
+
+
+def change_the_distance(panel):
+    yield "the best K is {1}, and it gets {0} lumps".format(*at_the_best_k(panel, "z-score"))
+    panel.set({"distance": "supremum"})
+    yield f"It gets {at_the_best_k(panel, 'z-score')[0]} correct"
+    panel.reset()
+    yield f"K = 1 gets {row_of(panel, 'none')[0]} of the"
+    yield "the best K, {1}, gets {0}".format(*at_the_best_k(panel, "none"))
+    yield f"K = {panel.values['k']} gets {row_of(panel, 'z-score')[0]}"
+    yield f"The baseline gets {row_of(panel, 'baseline')[0]}"
 
 
 def test_the_figures_in_the_prose(lesson):
     page = lesson("04")
     knn, loocv, by_k = page.panels
-    cancer, X, y = (page.names[name] for name in ("cancer", "X", "y"))
-    raw, scaled = (
-        cl.choose_k(cancer.X, cancer.y, range(1, 32, 2), scaling=s) for s in (None, "zscore")
-    )
-
-    def accuracy(k, p3="M"):
-        loocv.set({"k": k, "P3": p3})
-        return (loocv.result == y.where(y.index != "P3", p3)).mean()
-
-    knn.set({"x": 1.62})
-    assert "nearest: P3." in repr(knn)
-    knn.set({"scaling": None})
-    assert "nearest: P1." in repr(knn)
-    assert page.names["scores"].sum() == scaled.correct[5]
-    assert cancer.X["mean smoothness"].max() < 1 < 1000 < cancer.X["mean area"].max()
-    supremum = cl.choose_k(cancer.X, cancer.y, range(1, 32, 2), "supremum", "zscore")
+    cancer = page.names["cancer"]
+    lumps, features = cancer.X.shape
+    assert cancer.X.filter(like="smoothness").max().max() < 1 < 1000 < cancer.X["mean area"].max()
     page.claims(
-        f"the best K on z-scores gets {scaled.correct[scaled.best_k]} lumps",
-        f"It gets {supremum.correct[supremum.best_k]}.",
-        f"P1 is {100 * (X.height.P1 - 1.62):.0f} cm taller",
-        f"K = 1 scores {accuracy(1):.3f} and K = 3 scores {accuracy(3):.3f}",
-        f"Always answering M also scores {page.names['search'].baseline:.3f}",
-        f"K = 1 scores {accuracy(1, 'F'):.3f} and K = 3 scores {accuracy(3, 'F'):.3f}",
-        f"have {cancer.X.shape[1]} features",
-        f"the best K, {raw.best_k}, lifts the count from {raw.correct[1]} to {raw.correct[5]} "
-        f"of {len(cancer.y)}",
-        f"K = 5 from {raw.correct[5]} to {scaled.correct[5]}",
-        f"baseline of {raw.baseline * len(cancer.y):.0f}",
-        given="35 1.75 70 1.62",
+        *turn_scaling_off(knn, page.names["X"]),
+        *compare_one_with_three(loocv),
+        *change_the_distance(by_k),
+        f"it gets {page.names['scores'].sum():.0f} lumps",  # by scikit-learn
+        f"{lumps} breast lumps",
+        f"have {features} features",
+        f"the other {features - 1} features",
+        given="50 35 1.75 70 1.62",
     )
 
 

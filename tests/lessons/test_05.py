@@ -1,8 +1,11 @@
+import re
+
 import numpy as np
 import pytest
 from scipy import ndimage
 
 import course_lib as cl
+from tests.lessons.shown import figure
 
 
 def at(panel, **values):
@@ -11,50 +14,79 @@ def at(panel, **values):
     return panel.result
 
 
+def change_the_folds(panel):
+    yield f"among all {len(panel.result.actual)} lumps"
+    yield f"The mean of the folds is {figure(panel, 'the mean')}"
+    yield f"the pooled accuracy is {figure(panel, 'the pooled score')}"
+    panel.buttons["Leave one out"].click()
+    yield f"so here $n$ = {panel.values['folds']}"
+    panel.set({"folds": 2})
+    panel.set({"deal": "in order"})
+    yield f"It is {figure(panel, 'the mean')}. The table is sorted"
+
+
+def shuffle_again(panel):
+    def read(pattern):
+        return re.search(pattern, repr(panel)).groups()
+
+    score = r"(\d\.\d+)"
+    over = rf"Over (\d+) shuffles the mean \w+ from {score} to {score}"
+    yield "Over {} shuffles, the mean of the folds ranges from {} to {}".format(*read(over))
+    yield "Single folds range from {} to {}".format(*read(rf"folds \w+ from {score} to {score}"))
+    averages = {}
+    for folds in (5, 2, 10):
+        panel.set({"folds": folds})
+        [averages[folds]] = read(f"averages {score}")
+    yield f"It falls from {averages[5]} to {averages[2]}"
+    yield f"Ten folds give {averages[10]}"
+
+
+def raise_k(panel):
+    yield f"K = 1 scores {figure(panel, 'training accuracy')} in training"
+    yield f"only {figure(panel, 'validation accuracy')} in validation"
+    panel.set({"k": 31})
+    assert "highest at K = 31" in repr(panel)
+    yield f"at its highest, {figure(panel, 'validation accuracy')}"
+    panel.set({"k": 201})
+    yield f"Training accuracy falls to {figure(panel, 'training accuracy')}"
+    yield f"validation accuracy to {figure(panel, 'validation accuracy')}"
+
+
+def select_inside_each_round(panel):
+    leaky = figure(panel, "accuracy")
+    yield f"an accuracy of {panel.result:.0%}"
+    yield f"Still about {panel.result:.1f}"
+    panel.set({"where": "inside"})
+    yield f"About {panel.result:.1f}"
+    yield f"falls from {leaky} to {figure(panel, 'accuracy')}"
+
+
+def split_by_patient(panel):
+    by_sample = figure(panel, "accuracy")
+    panel.set({"each": 2})
+    yield f"About {panel.result.mean:.2f}"
+    yield f"It scores {figure(panel, 'accuracy')}."
+    panel.set({"each": 5})
+    panel.set({"split": "patient"})
+    yield f"falls from {by_sample} to {figure(panel, 'accuracy')}"
+
+
 def test_the_figures_in_the_prose(lesson):
     page = lesson("05")
-    folds, shuffles, overfitting, genes, patients = page.panels
-    names, five = page.names, folds.result
-    runs = {n: [at(shuffles, folds=n, seed=seed) for seed in range(20)] for n in (2, 5, 10)}
-    means = {n: np.array([run.mean for run in each]) for n, each in runs.items()}
-    singles = np.array([run.scores for run in runs[5]])
-    one, best, most = (at(overfitting, k=k) for k in (1, 31, 201))
-    leaky, honest = at(genes), at(genes, where="inside")
-
-    assert [len({f"{mean:.3f}"[:width] for mean in means[5]}) > 1 for width in (3, 4)] == [0, 1]
-    assert "highest at K = 31" in repr(overfitting)
-    assert at(genes, keep=2000) == at(genes, keep=2000, where="inside")
-    assert shuffles.controls["seed"].max + 1 == len(runs[5])
+    names, (folds, shuffles, overfitting, genes, patients) = page.names, page.panels
     page.claims(
-        f"{len(names['best'])} genes foretell",
-        f"The accuracy is {leaky:.0%}",
-        f"among all {len(five.actual)}",
-        f"The mean of the folds is {five.mean:.3f}, but the pooled accuracy is {five.pooled:.3f}",
-        f"{at(folds, folds=2, deal='in order').mean:.3f}, far worse",
-        f"all {len(names['cancer'].y)} lumps, with all {names['cancer'].X.shape[1]} measurements",
-        f"three decimals in {names['result'].mean:.3f}",
-        f"Over {len(runs[5])} shuffles the mean runs from {means[5].min():.3f} to "
-        f"{means[5].max():.3f}, and single folds from {singles.min():.3f} to {singles.max():.3f}",
-        f"drops from {means[5].mean():.3f} to {means[2].mean():.3f}",
-        f"Ten folds give {means[10].mean():.3f}",
-        f"K = 1 scores {one.training:.3f} in training",
-        f"only {one.validation:.3f} in validation",
-        f"At K = {best.name} the islands are gone",
-        f"peaks at {best.validation:.3f}",
-        f"By K = {most.name}",
-        f"fall, to {most.training:.3f} and {most.validation:.3f}",
+        *change_the_folds(folds),
+        *shuffle_again(shuffles),
+        *raise_k(overfitting),
+        *select_inside_each_round(genes),
+        *split_by_patient(patients),
+        "all {} lumps, all {} features".format(*names["cancer"].X.shape),
+        f"uses {len(names['best'])} genes",
         f"We make up {len(names['genes'])} patients",
-        f"each of them {names['genes'].shape[1]:,}",
-        f"falls from {leaky:.3f} to {honest:.3f}",
-        f"Both ways score {at(genes, keep=2000):.3f}",
+        f"Each patient has {names['genes'].shape[1]:,}",
         f"each of {len(names['personal'])} patients",
         f"the {len(names['biopsies'])} biopsies",
-        f"falls from {at(patients).mean:.3f} to {at(patients, split='patient').mean:.3f}",
-        f"It scores {at(patients, each=2).mean:.3f}, on noise",
-        f"About {at(patients, each=2).mean:.2f}",
-        f"About {honest:.1f}",
-        f"Still about {leaky:.1f}",
-        given="45 0.7",
+        given="0.7 31 201",
     )
 
 
@@ -82,7 +114,7 @@ def test_what_the_fold_diagram_is_said_to_show(lesson):
         assert (dealt.actual.groupby(dealt.fold).nunique() == 2).all() == all_mixed
 
 
-def test_the_islands_go_as_k_grows(lesson):
+def test_the_small_regions_go_as_k_grows(lesson):
     names = lesson("05").names
     two, y = names["two"].to_numpy(), names["cancer"].y
     grid = np.stack(np.meshgrid(*np.linspace(two.min(axis=0), two.max(axis=0), 60).T), axis=2)

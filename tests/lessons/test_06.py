@@ -1,60 +1,78 @@
 import math
 
 import pytest
-from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score, silhouette_score
+from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
-import course_lib as cl
+from course_lib.metrics.rounding import decimals
+from tests.lessons.shown import figure, on_show, printed
 
 
-def beyond_the_lecture(names):
-    blood, cells = names["blood"], names["cells"]
-    nmi = normalized_mutual_info_score
-    assert names["nmi"] == pytest.approx(nmi(cells.actual, cells.predicted))
-    return [
-        f"agree at {adjusted_rand_score(names['one_run'], names['another']):.3f}",
-        f"(5 − 1) / 5 = {names['on_a_line'][1]:.1f}",
-        f"Louvain gets only {silhouette_score(blood.X, blood.louvain):.3f}, "
-        f"but the real types get {silhouette_score(blood.X, blood.y):.3f}",
-        f"all {blood.X.shape[1]} noisy genes",
-        f"Louvain gets {nmi(blood.y, blood.louvain):.3f}",
-        f"still gets {nmi(blood.y, range(len(blood.y))):.3f}",
-    ]
+def rename_the_clusters(panel):
+    accuracy, rand = figure(panel, "accuracy"), figure(panel, "the Rand index")
+    panel.set({"B": "T", "NK": "B", "T": "NK"})
+    assert figure(panel, "the Rand index") == rand
+    yield f"from {accuracy} to {figure(panel, 'accuracy')}"
+    yield f"stays at {rand}"
+
+
+def count_the_pairs(panel):
+    panel.buttons["All pairs"].click()
+    a, b, c, d = (figure(panel, count) for count in ("TP", "FN", "FP", "TN"))
+    yield f"so b = {b}. It is merged with C4 and C5, so c = {c}"
+    yield f"a = {a} and d = {d}, so R = 6/{panel.result.total} = {panel.result.accuracy}"
+
+
+def one_cluster_each(panel):
+    rand = figure(panel, "the Rand index")
+    yield f"the adjusted index is only {figure(panel, 'the adjusted index')}"
+    panel.buttons["One each"].click()
+    assert figure(panel, "the Rand index") == rand
+    yield f"It scores {rand}, the same"
+
+
+def try_the_useless_clusterings(panel):
+    yield f"Louvain has a Rand index of {figure(panel, 'the Rand index')}"
+    yield f"it is {figure(panel, 'the adjusted index')} for Louvain"
+    for clusters, name in [("one each", "One each"), ("all in one", "all in one")]:
+        panel.set({"clusters": clusters})
+        yield f"{name} scores {figure(panel, 'the Rand index')}"
+        yield f"{figure(panel, 'the adjusted index')} for both useless clusterings"
+    panel.reset()
+    pairs = panel.result.pairs
+    yield f"splits {on_show(panel, pairs.fn)} pairs and merges {on_show(panel, pairs.fp)}"
 
 
 @pytest.mark.filterwarnings("ignore:The number of unique classes")
 def test_the_figures_in_the_prose(lesson):
     page = lesson("06")
     rename, pairs, rand, cluster_map = page.panels
-    careless = rename.result
-    rename.set({"B": "T", "NK": "B", "T": "NK"})
-    assert careless == {"accuracy": 0, "rand": rename.result["rand"]}
-    pairs.buttons["All pairs"].click()
-    table = pairs.result
-    assert table.counts == tuple(page.names[cell] for cell in ("tp", "fn", "fp", "tn"))
-    rand.buttons["One each"].click()
-    blood, louvain = page.names["blood"], cluster_map.result
-    cluster_map.set({"shuffled": 100})
-    shuffled = cluster_map.result
-    cluster_map.set({"shuffled": 0, "clusters": "all in one"})
-    together = cluster_map.result
-    cluster_map.set({"clusters": "one each"})
+    blood = page.names["blood"]
     assert (blood.louvain[blood.y == "Dendritic"].value_counts() > 20).sum() >= 3
     page.claims(
-        "from 0 to {accuracy:.3f}".format(**rename.result),
-        "stays at {rand:.3f}".format(**rename.result),
-        f"one cluster for all scores {together:.3f}",
-        *beyond_the_lecture(page.names),
-        f"a = {table.tp} and d = {table.tn}, so R = 6/{table.total} = {table.accuracy}",
+        *rename_the_clusters(rename),
+        *count_the_pairs(pairs),
+        *one_cluster_each(rand),
+        *try_the_useless_clusterings(cluster_map),
         f"about {round(math.comb(10**6, 2) / 1e9)} billion pairs",
-        f"Exactly {rand.result}.",
-        f"Shuffled labels average {page.names['chance']:.2f}",
-        f"here, {page.names['adjusted']:.3f}",
+        f"The chance level is {printed(page, r'chance level ([0-9.]+)')}",
         f"{len(blood.y)} blood cells",
         f"into {blood.louvain.nunique()} clusters",
-        f"Rand index of {louvain:.3f}",
-        f"per cell scores {cluster_map.result:.3f}",
-        f"shuffled, score about {shuffled:.2f}",
-        f"{cl.adjusted_rand_index(blood.y, blood.louvain):.3f} for Louvain",
-        f"splits {louvain.pairs.fn:,} pairs and merges {louvain.pairs.fp:,}",
-        given="45 0.2",
+        f"The index is {printed(page, r'two runs: ([0-9.]+)')}",
+        f"(5 − 1) / 5 = {page.names['on_a_line'][1]:.1f}",
+        f"Louvain's mean is only {printed(page, r'for Louvain: ([0-9.]+)')}",
+        f"the real types get only {printed(page, r'real types: ([0-9.]+)')}",
+        f"all {blood.X.shape[1]} noisy genes",
+        f"Louvain gets {decimals(normalized_mutual_info_score(blood.y, blood.louvain))}",
+        f"still gets {decimals(normalized_mutual_info_score(blood.y, range(len(blood.y))))}",
+        given="55 15 0.2",
     )
+
+
+def test_the_sums_by_hand_the_panel_and_scikit_learn_agree(lesson):
+    page = lesson("06")
+    names, pairs = page.names, page.panels[1]
+    labels = names["cells"].actual, names["cells"].predicted
+    pairs.buttons["All pairs"].click()
+    assert pairs.result.counts == tuple(names[cell] for cell in ("tp", "fn", "fp", "tn"))
+    assert names["adjusted"] == pytest.approx(adjusted_rand_score(*labels))
+    assert names["nmi"] == pytest.approx(normalized_mutual_info_score(*labels))
