@@ -11,7 +11,7 @@ def improve_the_test(panel):
     yield f"correct for {test.recall:.0%} of the ill, and for {test.specificity:.0%} of the healthy"
     yield f"Of the {test.total:,}, {ill} are ill and {healthy:,} are healthy"
     yield f"opening question is {test.precision:.0%}"
-    yield f"that {test.fp / healthy:.0%} of them are more than {test.recall:.0%} of the ill"
+    yield f"wrong for only {test.fp / healthy:.0%} of the healthy"
     yield f"this problem: it is {decimals(test.balanced_accuracy)}"
     yield f"1% of the healthy is {healthy // 100} people"
     yield f"only {on_show(panel, test.fn)} misses to correct, but {on_show(panel, test.fp)} false"

@@ -22,12 +22,15 @@ def count_the_pairs(panel):
     yield f"a = {a} and d = {d}, so R = 6/{panel.result.total} = {panel.result.accuracy}"
 
 
-def one_cluster_each(panel):
+def try_one_cluster_and_five(panel):
     rand = figure(panel, "the Rand index")
     yield f"the adjusted index is only {figure(panel, 'the adjusted index')}"
+    panel.buttons["All in one"].click()
+    yield f"B. {panel.result:.1f}"
+    yield f"It scores {figure(panel, 'the Rand index')}. In four"
     panel.buttons["One each"].click()
     assert figure(panel, "the Rand index") == rand
-    yield f"It scores {rand}, the same"
+    yield f"So it scores {rand}, the same"
 
 
 def try_the_useless_clusterings(panel):
@@ -51,7 +54,7 @@ def test_the_figures_in_the_prose(lesson):
     page.claims(
         *rename_the_clusters(rename),
         *count_the_pairs(pairs),
-        *one_cluster_each(rand),
+        *try_one_cluster_and_five(rand),
         *try_the_useless_clusterings(cluster_map),
         f"about {round(math.comb(10**6, 2) / 1e9)} billion pairs",
         f"The chance level is {printed(page, r'chance level ([0-9.]+)')}",
@@ -64,7 +67,7 @@ def test_the_figures_in_the_prose(lesson):
         f"all {blood.X.shape[1]} noisy genes",
         f"Louvain gets {decimals(normalized_mutual_info_score(blood.y, blood.louvain))}",
         f"still gets {decimals(normalized_mutual_info_score(blood.y, range(len(blood.y))))}",
-        given="55 15 0.2",
+        given="55 20",
     )
 
 
