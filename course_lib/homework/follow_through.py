@@ -7,6 +7,7 @@ a mark for no work.
 
 import math
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from course_lib.homework.answers import quote
@@ -54,9 +55,17 @@ def with_follow_through(problem: Worked, answer: Any, mark: Mark) -> Mark:
 def _is_trivial(part: Part, sources: list[Part], given: dict[str, Any]) -> bool:
     """Do the earlier answers leave nothing to work out?"""
     numbers = [source for source in sources if not isinstance(source, Choice)]
-    all_alike = len({given[n.name] for n in numbers}) == 1 < len({n.right for n in numbers})
+    typed, right = [given[each.name] for each in numbers], [each.right for each in numbers]
+    if _common_step(typed) not in (None, _common_step(right)):
+        return True
     value = given[part.name]
-    return all_alike or (isinstance(part, Score) and (value in (0, 1) or math.isnan(value)))
+    return isinstance(part, Score) and (value in (0, 1) or math.isnan(value))
+
+
+def _common_step(numbers: list[Any]) -> float | None:
+    """0 for numbers that are all the same, 1 for 1, 2, 3, 4, and None if they have no pattern."""
+    steps = {round(float(later - earlier), 9) for earlier, later in pairwise(numbers)}
+    return steps.pop() if steps == {0} or (len(steps) == 1 and len(numbers) > 2) else None
 
 
 def _is_honest(sources: list[Part], given: dict[str, Any], judged: dict[str, Remark]) -> bool:

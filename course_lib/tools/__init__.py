@@ -10,3 +10,9 @@ course_sites/   the files of Canvas, Moodle, Blackboard and Brightspace
 
 The modules beside them find, run and write notebooks for all of these.
 """
+
+import sys
+
+# jsonschema, which nbformat imports, takes over a second to load this optional package. It only
+# checks a format that notebooks do not use.
+sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]

@@ -51,6 +51,13 @@ def test_a_slip_is_carried_through_two_steps():
     assert mark.earned == mark.out_of - 1
 
 
+def test_counts_in_equal_steps_earn_no_follow_through():
+    question, _ = question_of("hw5", "q1")
+    for problem in map(question.problem, "abcdefgh"):
+        answer = [1, 2, 3, 4, 5 / 10]
+        assert question.mark(problem, answer).earned == problem.mark(answer).earned
+
+
 def test_answers_to_the_practice_numbers_earn_no_follow_through():
     question, problem = question_of("hw1", "q2")
     answer = [part.right for part in question.problem("practice").parts]

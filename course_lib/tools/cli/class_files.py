@@ -79,7 +79,7 @@ def print_summary(saved: Saved, outputs: Outputs, export: Export | None) -> None
         "finished": sum(row.is_finished for row in rows),
         "waiting for a person": len(waiting),
         "with no submission": len(absent),
-        "that do not count": sum(bool(row.set_aside) for row in rows),
+        "not counted": sum(bool(row.set_aside) for row in rows),
     }
     print(
         "Rows: "

@@ -10,15 +10,11 @@ from contextlib import suppress
 
 import psutil
 
+from course_lib.tools.grading.marking import mark_submission
 from course_lib.tools.processes import kill_descendants
 
 
 def serve() -> None:
-    # jsonschema, which nbformat imports, takes over a second to load this optional package. It only
-    # checks a format that notebooks do not use.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-    from course_lib.tools.grading.marking import mark_submission
-
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # pytest and the kernels print there
     with suppress(EOFError, BrokenPipeError):
