@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import pandas as pd
@@ -18,7 +18,7 @@ from course_lib.metrics.labels import Labels
 from course_lib.metrics.multiclass import baseline_accuracy
 from course_lib.metrics.rounding import rounded
 from course_lib.models.bootstrap import score_interval
-from course_lib.models.comparison import compare
+from course_lib.models.comparison import Comparison, compare
 from course_lib.models.cross_validation import cross_validate
 from course_lib.models.features import Features
 from course_lib.models.k_curves import small_study
@@ -92,7 +92,7 @@ def comparison(
     >>> round(float(panel.result.p_value), 3)
     0.031
     """
-    start = compare(actual, first, second, names)
+    start = cast(Comparison, compare(actual, first, second, names))  # as always for accuracy
     most = max(40, 2 * start.only_first, 2 * start.only_second)
     one, other = (short(name, 12) for name in start.names)
     controls = {
