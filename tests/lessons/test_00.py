@@ -27,7 +27,7 @@ def test_the_figures_in_the_prose(lesson):
 
 
 def test_the_short_path_takes_as_long_as_its_lessons_say(lesson):
-    pages = [lesson(path.stem).prose.replace("> ", "") for path in LECTURE_LESSONS]
+    pages = [text_of(path).replace("\n> ", " ") for path in LECTURE_LESSONS]
     minutes = [int(re.search(r"The first (\d+) minutes", page)[1]) for page in pages]
     assert "two and a half hours" in lesson("00").prose
     assert abs(sum(minutes) - 150) <= 10
