@@ -6,7 +6,6 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from course_lib.tools.cli import main
 
 SETUP = """import course_lib as cl
-from course_lib.homework.practice import check_function, practice, practice_paper, your_turn
 five = cl.datasets.five_cells()
 def few(panel, positions=8):
     panel.most_recorded = positions
@@ -36,10 +35,10 @@ PARTIAL = {
 }
 PANELS = WHOLE | COMPUTED | PARTIAL
 PRACTICE = [
-    'your_turn("f1")',
-    "def pooled_folds(correct, sizes): ...\ncheck_function(pooled_folds)",
-    "practice_paper()",
-    'practice("rand")',
+    'cl.your_turn("f1")',
+    "def pooled_folds(correct, sizes): ...\ncl.check_function(pooled_folds)",
+    "cl.practice_paper()",
+    'cl.practice("rand")',
 ]
 QUESTION = """# 1 · Mine
 

@@ -41,6 +41,10 @@ def serve_python(page):
 
 
 class _QuietHandler(SimpleHTTPRequestHandler):
+    def end_headers(self):
+        self.send_header("Access-Control-Allow-Origin", "*")  # as the CDN does
+        super().end_headers()
+
     def log_message(self, *_):
         pass
 

@@ -12,6 +12,7 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
 from course_lib.tools.notebook_files import NOTEBOOKS
+from course_lib.tools.site import python_files
 from tests.browser import site_lesson, site_walk
 from tests.browser.driver import SLIDERS, TOKEN, free_port, serving
 from tests.browser.site_walk import PYODIDE
@@ -166,6 +167,26 @@ def test_on_a_seeded_walk_the_site_shows_what_cpython_computes(browser, site, is
         browser.get(f"{address}work-it-out.html#kind=2x2&tp=43&fn=7&fp=12&tn=138")
         says(browser, find(browser, ".working"), "0.905")
         browser.save_screenshot(trial.screenshot_path("firefox_site_work_it_out"))
+
+
+def test_an_endless_loop_is_stopped_and_the_next_function_is_marked(browser, site):
+    browser.get((site / "01_mine.html").as_uri())
+    box = centred(browser, browser.find_elements(By.CSS_SELECTOR, ".practice")[1])
+    for body, remark in [("sum(iter(int, 1))", "stopped"), ("sum(correct) / sum(sizes)", "Right")]:
+        find(box, "textarea").clear()
+        find(box, "textarea").send_keys(f"def pooled_folds(correct, sizes): return {body}")
+        centred(browser, worded(box, "Check")).click()
+        says(browser, box, remark)
+
+
+def test_from_disk_python_comes_from_a_server_that_stands_in_for_the_cdn(
+    browser, tmp_path, monkeypatch
+):
+    with site_walk.served(PYODIDE) as address:
+        monkeypatch.setattr(python_files, "PYODIDE_CDN", address)
+        site = site_lesson.export(tmp_path, [], "--live")
+        browser.get(f"{site.as_uri()}/work-it-out.html#kind=2x2&tp=43&fn=7&fp=12&tn=138")
+        says(browser, find(browser, ".working"), "0.905")
 
 
 def test_from_disk_a_lesson_is_dragged_and_its_question_answers(browser, site):
