@@ -11,11 +11,13 @@ import nbformat
 import psutil
 import pytest
 
+from course_lib.homework.assignment import load_assignment
 from course_lib.tools.grading.batch import grade
 from course_lib.tools.grading.results import Limits
 from course_lib.tools.grading.submissions import read_submissions
 
 pytestmark = pytest.mark.kernel
+HW1 = load_assignment("hw1")
 FULL = {"q1": 4, "q2": 3, "q3": 1, "q4": 3, "q5": 3, "q6": 3, "q7": 2}
 WRONG = "q3_answer = 0.001"
 STUBBORN = "while True:\n try:\n  while True: time.sleep(0.1)\n except BaseException: pass"
@@ -122,7 +124,7 @@ def batch(tmp_path_factory, solved, blank):
     for name, data in files.items():
         (folder / name).write_bytes(data)
     limits = Limits(cell_seconds=4, memory_bytes=500_000_000, written_bytes=20_000_000)
-    results = grade(read_submissions(folder), "hw1", limits, jobs=2)
+    results = grade(read_submissions(folder), HW1, limits, jobs=2)
     assert {path.name: path.read_bytes() for path in folder.iterdir()} == files
     return {result.file.removesuffix(".ipynb"): result for result in results}
 
@@ -196,7 +198,7 @@ def test_without_an_id_nothing_is_marked(batch):
 
 def test_the_total_time_is_capped_and_earlier_marks_stand(tmp_path, solved):
     solved("s1").insert_before('hw.show("q2")', "while True: pass").save(tmp_path / "slow.ipynb")
-    [result] = grade(read_submissions(tmp_path), "hw1", Limits(cell_seconds=60, cells_worth=0.05))
+    [result] = grade(read_submissions(tmp_path), HW1, Limits(cell_seconds=60, cells_worth=0.05))
     assert earned(result) == {"q1": 4}
     assert "stopped at the limit of 3 s in all" in result.status
     assert "never ran: q2 q3 q4 q5 q6 q7" in result.status
@@ -219,7 +221,7 @@ def test_a_crashed_worker_is_replaced(tmp_path, solved):
     solved("s1").answer("q2", "import time; time.sleep(60)").save(tmp_path / "a.ipynb")
     solved("s2").save(tmp_path / "b.ipynb")
     with ThreadPoolExecutor(1) as thread:
-        grading = thread.submit(grade, read_submissions(tmp_path), "hw1", Limits())
+        grading = thread.submit(grade, read_submissions(tmp_path), HW1, Limits())
         worker, family = kernels_of_worker()
         worker.kill()
     first, second = grading.result()

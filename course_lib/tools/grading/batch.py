@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from queue import SimpleQueue
 
-from course_lib.homework.assignment import Assignment, load_assignment
+from course_lib.homework.assignment import Assignment
 from course_lib.tools.confinement.sandbox import scratch_folder
 from course_lib.tools.grading.results import Limits, Result
 from course_lib.tools.grading.submissions import Submission
@@ -76,7 +76,7 @@ class _Worker:
 
 def grade(
     submissions: Sequence[Submission],
-    homework: Assignment | str,
+    assignment: Assignment,
     limits: Limits,
     *,
     jobs: int = 1,
@@ -87,7 +87,6 @@ def grade(
 
     `finished` is told of each result as it comes, one at a time.
     """
-    assignment = load_assignment(homework) if isinstance(homework, str) else homework
     telling = threading.Lock()
     stop = stop or threading.Event()
     idle: SimpleQueue[_Worker] = SimpleQueue()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from course_lib.homework import parcel
-from course_lib.homework.assignment import Assignment, load_assignment
+from course_lib.homework.assignment import Assignment
 from course_lib.homework.blame import QuestionError
 from course_lib.homework.draws import PRACTICE_ID, standard_term
 from course_lib.homework.marks import (
@@ -49,9 +49,9 @@ class RunCell:
 Accidents = dict[RunCell, str]
 
 
-def mark_submission(submission: Submission, homework: Assignment | str, limits: Limits) -> Result:
+def mark_submission(submission: Submission, assignment: Assignment, limits: Limits) -> Result:
     """Run a notebook, and mark it with the edition of the questions that its student was handed."""
-    issued = Issued.of(load_assignment(homework) if isinstance(homework, str) else homework)
+    issued = Issued.of(assignment)
     code = list(submission.cells.values())
     said = opening("\n".join(code))
     try:

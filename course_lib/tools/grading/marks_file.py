@@ -65,9 +65,8 @@ def read_marks(path: Path, record: Record, overrules: bool) -> tuple[list[Decisi
 
 def _about(path: Path, message: str) -> str:
     """No flag names a marks file's encoding, so the table reader's advice to name it is cut."""
-    return f"'{path}': " + re.sub(r", or name its encoding.*", ".", message).replace(
-        "Either s", "S"
-    )
+    advice = re.sub(r", or name its encoding.*", ".", message).replace("Either s", "S")
+    return f"'{path}': {advice}"
 
 
 def read_mark(cell: str, question: str, record: Record, place: str) -> float | None:

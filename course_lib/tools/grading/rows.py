@@ -157,9 +157,8 @@ def _file_rows(record: Record, about: dict[str, list[Decision]]) -> list[Gradebo
     for entry, match in zip(entries, matches, strict=True):
         typed = typed_id(entry)
         row = GradebookRow(entry.result.student, match.student, entry, decisions=about[entry.file])
-        row.flags = ["practice ID"] * (row.student == PRACTICE_ID) + [match.doubt] * bool(
-            match.doubt
-        )
+        row.flags = ["practice ID"] * (row.student == PRACTICE_ID)
+        row.flags += [match.doubt] * bool(match.doubt)
         row.person = typed if match.doubt in ("", NOT_LISTED) else ""
         if accepted := row.decided(ACCEPT):
             _give_to(row, accepted.student, record)
