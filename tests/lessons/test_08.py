@@ -23,10 +23,11 @@ def plain_bootstrap(total):
     return [stats.binom.ppf(tail, total, proportions) / total for tail in (0.025, 0.975)]
 
 
-def p_with_other_folds(cancer, seed):
+def recall_with_other_folds(cancer, seed):
     models = cl.LogisticRegression(scaling="zscore"), cl.KNN(5, scaling="zscore")
     runs = [cl.cross_validate(model, cancer.X, cancer.y, seed=seed) for model in models]
-    return cl.compare(cancer.y, *(run.predicted for run in runs)).p_value
+    answers = [run.predicted for run in runs]
+    return cl.compare(cancer.y, *answers, metric="recall", positive="malignant")
 
 
 def validation_and_test(cancer, seed):
@@ -85,7 +86,6 @@ def paired_accuracy(page, panel):
     after = figure(panel, "p")
     panel.set({"both": 0})
     assert figure(panel, "p") == after
-    p_values = [p_with_other_folds(cancer, seed) for seed in range(20)]
     return [
         f"diagnosed {real.total} breast lumps with accuracy {number(names['logistic'].mean)}, "
         f"and KNN with {number(names['knn'].mean)}",
@@ -93,8 +93,6 @@ def paired_accuracy(page, panel):
         f"the same ratio: {3 * wins} to {3 * losses}",
         f"It falls from {before} to {after}",
         f"Here it runs from {low} to {high}",
-        f"over 20 seeds, the p-value for accuracy runs from {number(min(p_values))} to "
-        f"{max(p_values):.0f}",
     ]
 
 
@@ -107,14 +105,19 @@ def paired_recall(page):
     assert result.difference == pytest.approx(logistic.recall - knn.recall)
     shown = cl.explain(result)
     low, high = on_show(shown, result.interval.low), on_show(shown, result.interval.high)
+    others = [recall_with_other_folds(names["cancer"], seed) for seed in range(20)]
+    assert all(each.difference > 0 for each in others)
+    p_values = np.array([each.p_value for each in others])
     return [
         f"KNN misses {knn.fn} cancers, and logistic regression misses {logistic.fn}. "
         f"KNN raises {knn.fp} false alarms, and logistic regression raises {logistic.fp}",
         f"found {knn.fn - logistic.fn} more of the {result.total} cancers, with "
         f"{logistic.fp - knn.fp} more false alarms. That could be chance "
         f"(p = {on_show(shown, result.p_value)})",
-        f"an interval from {low} to {high}, so it may find up to "
-        f"{round(100 * result.interval.high)} more cancers in every 100",
+        f"an interval from {low} to {high}. So in every 100 cancers, it may find about as many as "
+        f"KNN, or up to {round(100 * result.interval.high)} more",
+        f"Over 20 seeds, the p-value for recall runs from {number(p_values.min())} to "
+        f"{number(p_values.max())}, and is below 0.05 for {sum(p_values < 0.05)} of them",
     ]
 
 
@@ -127,8 +130,8 @@ def permutations(page, panel):
         f"only {len(pilot)} of the lumps",
         f"accuracy of {on_show(panel, real)}, against a baseline of "
         f"{on_show(panel, pilot.value_counts(normalize=True).max())}",
-        f"How many of {len(shuffled)} shuffles will get {round(real * len(pilot))} or more",
-        f"{on_show(panel, int(sum(shuffled >= real)))} of the shuffles do at least as well as the "
+        f"How many of {len(shuffled)} shuffles will score {number(real)} or more",
+        f"shuffles, {on_show(panel, int(sum(shuffled >= real)))} do at least as well as the "
         f"real labels, so p = {figure(panel, 'p')}",
     ]
 
@@ -158,7 +161,8 @@ def final_report(page):
     validation, test = others.mean(axis=0)
     assert 0 < validation - test < (names["search"].accuracy.max() - table.accuracy) / 4
     return [
-        f"The test accuracy, {number(table.accuracy)}, is well below the validation accuracy, "
+        f"The test accuracy, {number(table.accuracy)}, is much lower than "
+        "the validation accuracy, "
         f"{number(names['search'].accuracy.max())}",
         f"On {table.total} test lumps, the model found {table.tp} of {table.tp + table.fn} "
         f"cancers, with {table.fp} false alarms among {table.fp + table.tn} benign lumps",

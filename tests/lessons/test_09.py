@@ -67,7 +67,7 @@ def test_the_figures_in_the_prose(lesson):
         f"going from {start[1]:.3f} to {many[1]:.3f}",
         f"falls from {start[2]:.3f} to {many[2]:.3f}",
         f"even one of the {(names['y'] == NAIVE_T).sum()} naive T cells",
-        f"At K = 5, {called_b.sum()} of them are called B cells",
+        f"With K = 5, the model calls {called_b.sum()} of them B cells",
         f"offers {math.prod(menus) * choices.controls['k'].max:,} classifiers",
         f"for {final.right} of {final.total} held-out cells. Accuracy was {final.accuracy:.3f} "
         f"(95% {interval.method} interval {interval.low:.3f} to {interval.high:.3f})",

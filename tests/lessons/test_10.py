@@ -26,7 +26,7 @@ def test_the_figures_in_the_prose(lesson):
 
     opening = treg.result
     right, found, precise = (opening.scores[name] for name in ("accuracy", "recall", "precision"))
-    assert found.baseline == 1 and ends(found) in treg.html and ends(right) in treg.html
+    assert found.baseline == 1 and ends(found) in treg.html
     treg.set({"group": "actual"})
     alarms = treg.result.by_group.fp
     treg.set({"page": "Calibration"})
@@ -42,15 +42,16 @@ def test_the_figures_in_the_prose(lesson):
         f"{confusions.iloc[0]} monocytes were called dendritic, and {confusions.iloc[1]} dendritic",
         f"At a threshold of {opening.threshold} its accuracy is indeed {right.value:.3f}",
         f"Of the {opening.table.total} cells, {positives} are regulatory",
-        f"It is {found.value:.3f}, and its interval runs from {ends(found)}",
-        f"its interval is narrow: {ends(right)}",
+        f"its interval is wide: {ends(found)}",
         f"Always answering No already has an accuracy of {right.baseline:.3f}",
         f"Of the {alarms.sum()} false positives, {alarms.filter(regex='^CD[48]').sum()} are other",
         f"Of the {top.n:.0f} cells with a probability above 0.9, {top.positives:.0f} are",
-        f"differ by only {accuracies.difference:.3f}",
-        f"differ by {recalls.difference:.3f} (95% interval {ends(recalls)})",
+        f"accuracy is only {accuracies.difference:.3f} higher",
+        f"recall is {recalls.difference:.3f} higher (95% interval {ends(recalls)})",
         "the AUCs too: {:.3f} against {:.3f}".format(*aucs.scores),
-        f"recall was {found.value:.3f} (95% {found.interval.method} interval {ends(found)})",
+        f"found {opening.table.tp} of the {positives} regulatory T cells, "
+        f"with {opening.table.fp} false positives",
+        f"Recall was {found.value:.3f} (95% {found.interval.method} interval {ends(found)})",
         f"precision was {precise.value:.3f} ({ends(precise)})",
         f"{right.value:.3f}, against {right.baseline:.3f}",
         given="35",

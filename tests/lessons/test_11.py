@@ -79,7 +79,11 @@ def recalibrating(page, panel):
     panel.set({"fit_on": "training"})
     assert panel.result.scores == pytest.approx(before, abs=0.001)
     own = cl.calibration(y[names["training"]], names["risk"][names["training"]], "ill")
+    retrained = cl.LogisticRegression(scaling="zscore").fit(names["X"][~test], y[~test])
+    brier = brier_score_loss(y[test] == "ill", retrained.predict_proba(names["X"][test])[:, 1])
+    assert brier < brier_score_loss(*by_hand)
     return [
+        f"it gives a Brier score of {number(brier)}",
         f"drop the {len(dropped)} patients with a missing value in our features, and keep {len(y)}",
         f"Of those dropped, {dropped.value_counts().max()} are from one hospital",
         f"train on only {names['training'].sum()} patients",
@@ -95,7 +99,7 @@ def recalibrating(page, panel):
 def deciding(page, panel):
     names = page.names
     is_ill, models = (names["y"] == "ill").to_numpy()[names["test"]], names["models"]
-    assert is_ill.mean() > 0.5
+    assert is_ill.mean() > 0.5 and np.mean(models["repaired"] >= 0.2) > 0.8
 
     def missed(model, threshold):
         return int(sum(is_ill & (models[model] < threshold)))
@@ -117,7 +121,7 @@ def deciding(page, panel):
     assert difference.low < 0 < difference.high
     return [
         f"It misses {overfitted[0]} ill patients, and the repaired model misses {low[0]}",
-        f"Its net benefit is {overfitted[1]}, and treating all has {overfitted[2]}",
+        f"model's net benefit is {overfitted[1]}, and treating all has {overfitted[2]}",
         f"treating everyone: {low[1]} against {low[2]}",
         f"much better: {half[1]} against {half[2]}",
     ]

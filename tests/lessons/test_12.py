@@ -202,10 +202,14 @@ def verdicts(page):
         benefits[name] = f"is {number(model)}, against {number(everyone)}"
     assert table.low["Budapest"] > 0 and table.low["Long Beach"] < 0 < table.high["Long Beach"]
     assert page.names["interval"].method == "adjusted paired bootstrap"
+    measured = (hospital == "Long Beach") & ~page.names["incomplete"]
+    treated = risk[measured] >= 0.2, risk[measured] >= 0
+    without = cl.compare(ill[measured], *treated, metric=page.names["net_benefit"]).interval
+    assert without.low < 0 < without.high
     sent_home = ill[(hospital == "Switzerland") & (risk < 0.2)]
     return [
         f"Switzerland: no. The net benefit {benefits['Switzerland']}",
-        f"avoid {sum(~sent_home)} needless angiograms, but send {sum(sent_home)} ill",
+        f"avoid {sum(~sent_home)} unnecessary angiograms, but miss {sum(sent_home)} ill",
         f"on this evidence. The net benefit {benefits['Budapest']}",
     ]
 

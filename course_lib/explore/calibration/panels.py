@@ -167,7 +167,7 @@ def _knobs(chart: ReliabilityChart, given: Calibration, stretch: float, push: fl
 def _scene(before: Validation, after: Validation, *parts: Markup) -> Scene:
     scores = after.scores
     note = (
-        f"At best, the slope is 1 and the mean probability is {number(scores['prevalence'])}. "
+        f"The slope should be 1, and the mean probability {number(scores['prevalence'])}. "
         f"The Brier baseline is {number(scores['Brier baseline'])}."
     )
     table = compared({"Before": before, "Now": after}, SHOWN, note)

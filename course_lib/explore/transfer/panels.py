@@ -64,7 +64,7 @@ def hospitals(model: Any, X: Features, y: Labels, groups: Labels, positive: Any 
         )
         home = at_home(sites)
         there = home if train == test else away(sites, test)
-        note = "Home is by cross-validation where the model was trained. The threshold is 0.5."
+        note = "Home: cross-validation where the model was trained. The threshold is 0.5."
         parts = [
             charts.journey(study, train, test),
             chart.html(there.calibration, home.calibration),
