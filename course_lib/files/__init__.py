@@ -14,8 +14,10 @@ From text to values:
 A file of predictions:
     predictions         `read_predictions`
     probabilities       a column for each class; the probability of the predicted class
+    score_meaning       which class a high score points to, and on what scale
+    matching            which class a predicted label stands for
     interpretation      for lesson 10's panel: the task, the positive class and the patients,
-                        with `column_choice`, `score_meaning` and `name_evidence`
+                        with `column_choice` and `name_evidence`
 An expression matrix:
     expression          `read_expression`, with `expression_files` (GEO), `expression_names`
                         (which samples match) and `expression_values` (which columns are genes)

@@ -19,7 +19,7 @@ from course_lib.files.expression_names import (
 )
 from course_lib.files.expression_values import gene_table, note, without_annotations
 from course_lib.files.missing_values import MAYBE_MISSING
-from course_lib.files.repeats import likely_patients
+from course_lib.files.repeats import likely_patients, with_name_starts
 from course_lib.files.table import Table, heading
 from course_lib.metrics.labels import listing
 from course_lib.models.expression_study import ExpressionStudy
@@ -83,7 +83,7 @@ def read_expression(
     X, known = _complete_samples(X, known, notes)
     y = _classes(known.iloc[:, 0], letter_case, notes)
     if group is None:
-        _ask_about_patients(about, match, y)
+        _ask_about_patients(with_name_starts(about), match, y)
     groups = unified([known.iloc[:, 1]], notes)[0] if known.shape[1] > 1 else None
     X = without_annotations(X, y, not_genes, notes, turn=turn)
     if missing := int(X.isna().to_numpy().sum()):
@@ -104,7 +104,7 @@ def _annotations(
 ) -> pd.DataFrame:
     """The label and then any group, by sample name."""
     cells = about.cells
-    grouping = [] if group is None else [about.column(group)]
+    grouping = [] if group is None else [with_name_starts(about).column(group)]
     others = [
         name
         for place, name in enumerate(cells.columns)

@@ -25,6 +25,7 @@ ANNOTATION = re.compile(
     r"(\w+ )?(age|sex|gender|stage|grade|label|class|target|outcome|status|group|batch|subtype|"
     r"diagnosis|survival|time|response|patient|id|bmi)( \w+)*"
 )
+IN_WORDS = re.compile(r"^[a-z_ .]{3,}$|[_ .][a-z]{3,}$")  # as in OS_months
 MOST_ANNOTATIONS = 30  # more columns of one kind than this are taken to be genes
 
 
@@ -107,10 +108,10 @@ def _unlike_genes(X: pd.DataFrame, y: pd.Series, turn: bool) -> list[str]:
     odd = np.array([bool(ANNOTATION.fullmatch(heading(name))) for name in names])
     kinds = []
     if not turn:  # a table with a row for each sample often has clinical columns, named in words
-        kinds.append(np.array([bool(re.fullmatch(r"[a-z_ .]{3,}", name)) for name in names]))
+        kinds.append(np.array([bool(IN_WORDS.search(name)) for name in names]))
     if len(y) >= 8:  # in fewer samples, a gene's values can all be whole numbers by chance
         whole = np.all([(row == row.round()) | np.isnan(row) for row in values], axis=0)
-        kinds.append(whole & varies)
+        kinds += [whole & varies] if turn else [whole & varies, ~whole]
     for is_of_kind in kinds:
         if is_of_kind.sum() <= min(MOST_ANNOTATIONS, (varies.sum() - 1) / 2):
             odd |= is_of_kind

@@ -3,30 +3,24 @@
 Every decision goes through `Choices.settle`, with the evidence for it, or with None.
 """
 
-import re
 from dataclasses import dataclass, replace
-from difflib import get_close_matches
-from itertools import permutations
 from typing import Any
 
 import pandas as pd
 
 from course_lib.files import name_evidence as evidence
 from course_lib.files import probabilities
-from course_lib.files.choices import Choices, Guess, OpenChoice, among
+from course_lib.files.choices import Choices, Guess
 from course_lib.files.column_choice import ChosenColumns, ClassList, choose_columns
-from course_lib.files.missing_values import NO_ANSWER_CODE
+from course_lib.files.matching import matched
 from course_lib.files.predictions import predictions
-from course_lib.files.repeats import likely_patients, repeating
+from course_lib.files.repeats import PLAINLY_PATIENT, likely_patients, patient_names, repeating
 from course_lib.files.score_meaning import WHICH_POSITIVE, ScoreColumn, ScoreMeaning
-from course_lib.files.table import Table
+from course_lib.files.table import Table, heading
 from course_lib.metrics.labels import listing, natural_order, refuse_too_many_classes
 from course_lib.refusal import Refusal
 
 TASKS = ("binary", "multi-class", "clustering")
-MOST_PERMUTED = 4  # with more classes, only the alphabetical matching is offered
-
-Matching = tuple[tuple[Any, Any], ...]  # each predicted label, with the class that it stands for
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +52,7 @@ def _with_task(column: ScoreColumn, choices: Choices, notes: list[str]) -> Inter
         because = f"{column.name!r} holds clusters, as its name says" if clustered else ""
         if _choose_task(column, choices, Guess("clustering", because)) == "clustering":
             return Interpretation(chosen, data, notes, "clustering")
-    if has_fractions or _may_be_whole_scores(column):
+    if has_fractions or column.may_be_whole_scores:
         plainly = has_fractions or column.is_named_as_scores
         guess = Guess("binary", "") if plainly or choices.has("positive", column.classes) else None
         if _choose_task(column, choices, guess) == "binary":
@@ -66,15 +60,6 @@ def _with_task(column: ScoreColumn, choices: Choices, notes: list[str]) -> Inter
             data = data.assign(predicted=meaning.scores)
             return Interpretation(chosen, data, notes, "binary", meaning.positive, meaning)
     return _as_labels(column, choices, notes)
-
-
-def _may_be_whole_scores(column: ScoreColumn) -> bool:
-    values = [str(value) for value in column.data.predicted.unique()]
-    if not all(re.fullmatch(r"-?[0-9]*(\.0+)?", value) for value in values):
-        return False
-    strays = set(values) - set(map(str, column.classes))
-    coded = len(strays) == 1 and NO_ANSWER_CODE.fullmatch(strays.pop())
-    return column.is_named_as_scores or (len(column.classes) == 2 < len(values) and not coded)
 
 
 def _choose_task(column: ScoreColumn, choices: Choices, guess: Guess | None) -> str:
@@ -98,10 +83,8 @@ def _choose_task(column: ScoreColumn, choices: Choices, guess: Guess | None) -> 
 def _as_labels(column: ScoreColumn, choices: Choices, notes: list[str]) -> Interpretation:
     chosen, data, classes = column.chosen, column.data, column.classes
     refuse_too_many_classes(data.predicted.nunique())
-    guesses = sorted(data.predicted.unique().tolist(), key=natural_order)
-    if matching := dict(_choose_matching(chosen, classes, guesses, choices)):
-        data = data.assign(predicted=data.predicted.map(lambda label: matching.get(label, label)))
-    every = sorted({*classes, *(matching.get(each, each) for each in guesses)}, key=natural_order)
+    data = matched(chosen, data, choices)
+    every = sorted({*classes, *data.predicted.unique().tolist()}, key=natural_order)
     # A batch with only negatives may still have predicted positives.
     positives = choices.options["positive"] = every if len(every) == 2 else classes
     if strays := [label for label in every if label not in positives]:
@@ -138,68 +121,6 @@ def _probabilities_behind(
     return None
 
 
-def _choose_matching(
-    chosen: ChosenColumns, classes: list[Any], guesses: list[Any], choices: Choices
-) -> Matching:
-    """Where the two columns seem to call the classes by different names: which is which."""
-    unrelated = set(classes).isdisjoint(guesses)
-    shifted = all(type(label) is int for label in [*classes, *guesses]) and any(
-        [label + step for label in classes] == guesses for step in (-1, 1)
-    )
-    renamed = len(classes) == len(guesses) > 1 and classes != guesses
-    given = _given_matching(classes, guesses, choices.given.get("matching") or ())
-    misspelt = _misspellings(classes, guesses)
-    if not (given or misspelt or unrelated or (renamed and (shifted or len(classes) == 2))):
-        return ()
-    orders = permutations(classes, len(guesses)) if len(classes) <= MOST_PERMUTED else [classes]
-    whole = [tuple(zip(guesses, each, strict=True)) for each in orders if len(each) == len(guesses)]
-    options = list(dict.fromkeys(filter(None, [misspelt, *whole, given])))
-    options += [] if unrelated and len(classes) > 1 else [()]
-    differ = f"{chosen.actual!r} has {listing([label for _, label in misspelt] or classes, 3)}, "
-    differ += f"but {chosen.predicted!r} has {listing(list(dict(misspelt)) or guesses, 3)}"
-    if not options:
-        raise OpenChoice(
-            f"{differ}. Choose other columns, or spell the labels alike. If these are clusters, "
-            "set the Task to Clustering (in code, task='clustering')."
-        )
-    guess = None
-    if (ours := evidence.yes_and_no(classes)) and (theirs := evidence.yes_and_no(guesses)):
-        same = dict(zip(theirs, ours, strict=True))
-        guess = Guess(tuple((label, same[label]) for label in guesses), worded(tuple(same.items())))
-    question = (
-        f"{differ}. Say which is which under Matching. If these are clusters, set the Task to "
-        "Clustering (in code, matching= or task=)."
-    )
-    if given:
-        choices.given["matching"] = given
-    return choices.settle("matching", options, guess, question)
-
-
-def _misspellings(classes: list[Any], guesses: list[Any]) -> Matching:
-    """Predicted labels that are no class, but nearly spell one. "type 3" is not "type 2"."""
-    names = [label for label in classes if isinstance(label, str)]
-    strays = [label for label in guesses if isinstance(label, str) and label not in names]
-    return tuple(
-        (stray, name)
-        for stray in strays[:20]
-        for name in get_close_matches(stray, names, n=1, cutoff=0.8)
-        if re.findall(r"\d+", stray) == re.findall(r"\d+", name)
-    )
-
-
-def _given_matching(classes: list[Any], guesses: list[Any], given: Matching) -> Matching:
-    """In the columns' own spelling and order."""
-    meant = {
-        among(guesses, label, "matching"): among(classes, meaning, "matching")
-        for label, meaning in given
-    }
-    return tuple((label, meant[label]) for label in guesses if label in meant)
-
-
-def worded(matching: Matching) -> str:
-    return ", ".join(f"{label} = {meaning}" for label, meaning in matching) or "As written"
-
-
 def _choose_patients(found: Interpretation, choices: Choices) -> pd.Series | None:
     """A code for each row's patient, or None if the rows are independent."""
     chosen, data = found.chosen, found.data
@@ -223,9 +144,11 @@ def _choose_patients(found: Interpretation, choices: Choices) -> pd.Series | Non
         "rows are not independent, so the intervals must count patients. Choose under Patient "
         f"(in code, patient={next(iter(likely), '')!r}, or patient=False for independent rows)."
     )
-    name = choices.settle("patient", options, None if likely else Guess(False, ""), question)
+    guess = None if likely else Guess(False, "")
+    if len(named := [name for name in likely if PLAINLY_PATIENT.fullmatch(heading(name))]) == 1:
+        guess = Guess(named[0], f"the rows with one value of {named[0]!r} are one patient's")
+    name = choices.settle("patient", options, guess, question)
     if name is False:
         return None
-    cells = chosen.table.column(name)[data.index]
-    own = cells.mask(cells == "", "row " + cells.index.astype(str))  # no name: a patient of its own
-    return pd.Series(pd.factorize(own)[0], data.index, name=name)
+    patients = patient_names(chosen.table.column(name)[data.index])
+    return pd.Series(pd.factorize(patients)[0], data.index, name=name)

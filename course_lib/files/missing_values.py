@@ -70,6 +70,8 @@ def _suspects(cells: pd.Series, truth: pd.Series, beside: list[str]) -> list[str
     """The labels that may mean "no value". `beside` are the other column's labels."""
     values = distinct(cells)
     found = list(filter(MAYBE_MISSING.fullmatch, values))
+    if "+" not in {*values, *beside}:
+        found += [value for value in values if value in ("-", "--", "–")]
     rest = [value for value in values if value not in found]
     if "None" in found and _none_is_a_class(set(distinct(truth))):
         found.remove("None")

@@ -23,9 +23,13 @@ from course_lib.files.cell_values import (
     scores,
 )
 from course_lib.files.choices import Choices
+from course_lib.files.column_choice import ChosenColumns
 from course_lib.files.delimited import Delimited
+from course_lib.files.matching import as_matching, matched
 from course_lib.files.missing_values import MAYBE_MISSING, without_missing
-from course_lib.files.repeats import Subset, one_setting
+from course_lib.files.name_evidence import CLUSTER
+from course_lib.files.repeats import Subset, one_setting, patient_names, with_name_starts
+from course_lib.files.score_meaning import ScoreColumn
 from course_lib.files.table import HEAD_ROWS
 from course_lib.files.table_file import Table, heading, parse_table
 from course_lib.files.text_file import read_bytes
@@ -34,6 +38,7 @@ from course_lib.refusal import Refusal
 
 SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average|count|overall|accuracy):?")
 COLUMN_ROLES = {"class", "meta", "ignore", "weight", "discrete", "continuous", "string"}  # Orange's
+FEWEST_FOR_EVIDENCE = 4  # rows; in fewer, any pattern may be chance
 
 
 def read_predictions(
@@ -47,6 +52,8 @@ def read_predictions(
     letter_case: str | None = None,
     subset: Mapping[str, Any] | None = None,
     score_of: Any = None,
+    matching: Mapping[Any, Any] | None = None,
+    patient: str | None = None,
 ) -> pd.DataFrame:
     """Read a model's predictions from a CSV, TSV or xlsx file.
 
@@ -65,7 +72,11 @@ def read_predictions(
         letter_case: "ignore" joins labels such as AA and Aa, or 01 and 1. "keep" does not.
         subset: The rows to read, such as {"k": 5}. {} reads all of them.
         score_of: If each score is the probability of the predicted class, the column that names
-            that class. The result then has a column for each class. Otherwise, the scores' class.
+            that class. Otherwise, the class that a high score points to. With two classes, the
+            result then has a column of scores for each class.
+        matching: The class that each predicted label stands for, as in {0: "ill", 1: "well"}.
+            {} keeps the labels as they are written.
+        patient: A column to return as "patient", for the `groups` of `bootstrap` and `compare`.
 
     >>> import course_lib as cl
     >>> data = cl.read_predictions(cl.datasets.SAMPLE_PREDICTIONS, "treg_actual", "treg_score")
@@ -74,11 +85,11 @@ def read_predictions(
     """
     listed = list(predicted) if isinstance(predicted, list | tuple | pd.Index) else None
     names = [actual, *(listed or [predicted])]
-    from_text = partial(_quickly, names=names)
+    from_text = Delimited.table if patient else partial(_quickly, names=names)
     data = read_bytes(path)
     table = tidied(parse_table(data, names, sheet=sheet, encoding=encoding, from_text=from_text))
     answers = {"gaps": gaps, "letter_case": letter_case, "score_of": score_of}
-    choices = Choices(answers | {"subset": as_subset(subset)})
+    choices = Choices(answers | {"subset": as_subset(subset), "matching": as_matching(matching)})
     actual, columns = table.column(actual).name, None
     if listed:
         classes = probabilities.classes_in(table.column(actual))
@@ -89,13 +100,32 @@ def read_predictions(
     result, notes = predictions(table, actual, chosen, choices)
     if columns:
         result = result.join(probabilities.read_probabilities(table, columns))
-    elif result.predicted.dtype.kind in "if":
-        result = _with_confidence_resolved(table, actual, chosen, result, choices)
+    else:
+        result = _as_meant(ChosenColumns(table, actual, chosen, {}), result, choices)
+    if patient:
+        result["patient"] = patient_names(with_name_starts(table).column(patient))
+    notes += [f"Assumed: {each}." for each in choices.assumed]
     result = result.reset_index(drop=True)
     result.attrs["notes"] = notes
     for note in notes:
         warnings.warn(note, stacklevel=2)
     return result
+
+
+def _as_meant(chosen: ChosenColumns, data: pd.DataFrame, choices: Choices) -> pd.DataFrame:
+    """The panel's questions about the predicted column, where that is not a column of clusters."""
+    column, guesses = ScoreColumn(chosen, data), data.predicted
+    if (matching := choices.given["matching"]) is not None:
+        return matched(chosen, data, choices) if matching else data
+    if len(data) < FEWEST_FOR_EVIDENCE and choices.given["score_of"] is None:
+        return data
+    if guesses.dtype == float or (guesses.dtype.kind == "i" and column.may_be_whole_scores):
+        return column.by_class(choices)
+    # Clusters may have any names. Where none is a class, `confusion` refuses them.
+    found = set(guesses.unique().tolist())
+    shared = found.intersection(column.classes)
+    is_plain = CLUSTER.search(chosen.predicted) or shared == found or not shared
+    return data if is_plain else matched(chosen, data, choices)
 
 
 def _quickly(file: Delimited, names: list[str]) -> Table:
@@ -112,20 +142,6 @@ def _quickly(file: Delimited, names: list[str]) -> Table:
             if read.dtype == float and np.isfinite(read).all():  # or else the text shows the fault
                 return table
     return file.table(places)
-
-
-def _with_confidence_resolved(
-    table: Table, actual: str, predicted: str, data: pd.DataFrame, choices: Choices
-) -> pd.DataFrame:
-    if not (sources := probabilities.confidence_sources(table, actual, predicted, data)):
-        return data
-    question = probabilities.confidence_question(predicted, sources[0])
-    source = choices.settle("score_of", [*sources, *data.actual.unique().tolist()], None, question)
-    if source not in sources:
-        return data
-    both = probabilities.from_confidence(table, source, data)
-    called = probabilities.as_classes(table.column(source), data)
-    return data.assign(predicted=called).join(both)
 
 
 def as_subset(subset: Mapping[str, Any] | None) -> Subset | None:

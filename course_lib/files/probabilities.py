@@ -137,11 +137,3 @@ def from_confidence(table: Table, source: str, data: pd.DataFrame) -> pd.DataFra
         raise Refusal(f"In row {called.isna().idxmax()}, {source!r} holds no class. Correct it.")
     scores = scores / (1 if scores.max() <= 1 else 100)
     return pd.DataFrame({each: scores.where(called == each, 1 - scores) for each in classes})
-
-
-def confidence_question(predicted: str, source: str) -> str:
-    return (
-        f"Every value of {predicted!r} is high, whichever class {source!r} predicts. Is it the "
-        "probability of that predicted class, or always of the same class? Choose under Score of "
-        f"(in code, score_of={source!r}, or the class)."
-    )

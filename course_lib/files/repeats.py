@@ -19,6 +19,11 @@ from course_lib.refusal import Refusal
 
 PATIENT = re.compile(r"patient|donor|subject|individual|participant|person|mouse|animal")
 NO_PATIENT = re.compile(r"(\w+ )?(age|stage|grade|fold|resample)( \w+)*")
+PLAINLY_PATIENT = re.compile(rf"({PATIENT.pattern}) ?(id|no|number|name)?")
+NAME_ENDING = re.compile(r"[-_ .][^-_ .]+(\.[A-Za-z]{3,4})?$")  # with any extension, such as .png
+SPLIT_NAME = re.compile(rf"(?=.*[A-Za-z]).*\d.*{NAME_ENDING.pattern}")
+TRAINING = re.compile(r"train(ing)?( set)?")
+HELD_OUT = re.compile(r"test|val|dev|hold|held")
 FEWEST_PATIENTS = 5  # a column with fewer values is more likely a sex, a stage or a hospital
 MOST_SETTINGS = 200  # offered in the menu
 
@@ -35,6 +40,24 @@ def repeating(columns: Iterable[pd.Series]) -> list[pd.Series]:
     ]
 
 
+def with_name_starts(table: Table) -> Table:
+    """The table with a column for the start of names such as P1_a, which may be the patient."""
+    starts = [
+        cells.str.replace(NAME_ENDING, "", regex=True).rename(f"start of {cells.name}")
+        for cells in table.side_columns()
+        if cells.dtype == object and all(map(SPLIT_NAME.fullmatch, cells.head(20)))
+        if np.isnan(numbers(cells.head(20))).all()  # and not such as 1.5e-07
+        if cells.is_unique and f"start of {cells.name}" not in table.cells
+    ]
+    return replace(table, cells=pd.concat([table.cells, *starts], axis=1)) if starts else table
+
+
+def patient_names(cells: pd.Series) -> pd.Series:
+    """A row that names no patient is a patient of its own."""
+    unnamed = cells.index[cells == ""]
+    return cells.mask(cells == "", pd.Series("row " + unnamed.astype(str), unnamed, object))
+
+
 def likely_patients(columns: Iterable[pd.Series], outcomes: Sequence[pd.Series]) -> list[str]:
     """The names of the columns whose repeats look like those of patients.
 
@@ -46,14 +69,12 @@ def likely_patients(columns: Iterable[pd.Series], outcomes: Sequence[pd.Series])
     ['case']
     """
     coded = [pd.factorize(outcome)[0] for outcome in outcomes]
-    return [
-        cells.name
-        for cells in repeating(columns)
-        if _like_patients(cells.name, pd.factorize(cells)[0], coded)
-    ]
+    found = {each.name: pd.factorize(each)[0] for each in repeating(columns)}
+    level = 0.05 / max(1, len(found) * len(coded))  # so that chance alone seldom raises a question
+    return [name for name, codes in found.items() if _like_patients(name, codes, coded, level)]
 
 
-def _like_patients(name: str, codes: np.ndarray, outcomes: list[np.ndarray]) -> bool:
+def _like_patients(name: str, codes: np.ndarray, outcomes: list[np.ndarray], level: float) -> bool:
     if NO_PATIENT.fullmatch(heading(name)):
         return False
     sizes, classes = np.bincount(codes), outcomes[0]
@@ -61,10 +82,12 @@ def _like_patients(name: str, codes: np.ndarray, outcomes: list[np.ndarray]) -> 
     is_nested = len(sizes) > classes.max() + 1 and _determines(codes, classes)
     if PATIENT.search(heading(name)) and (is_many or is_nested or len(heading(name).split()) == 1):
         return True
+    if len(sizes) == classes.max() + 1 and _determines(codes, classes):
+        return False  # the classes, under other names
     usual = np.bincount(sizes).argmax()
     if is_many and 1 < usual < len(sizes) and np.mean(sizes == usual) >= 0.8:
         return True  # a design such as two samples from each of 20 patients
-    return (is_many or is_nested) and any(_associated(codes, each) for each in outcomes)
+    return (is_many or is_nested) and any(_p_value(codes, each) < level for each in outcomes)
 
 
 def _determines(codes: np.ndarray, outcome: np.ndarray) -> bool:
@@ -74,8 +97,8 @@ def _determines(codes: np.ndarray, outcome: np.ndarray) -> bool:
     return bool((one_of_each[codes] == outcome).all())
 
 
-def _associated(codes: np.ndarray, outcome: np.ndarray) -> bool:
-    """Whether rows with one code are more alike than chance, by Pearson's chi-squared test."""
+def _p_value(codes: np.ndarray, outcome: np.ndarray) -> float:
+    """Pearson's chi-squared test of whether rows with one code are more alike than chance."""
     from scipy.special import chdtrc
 
     rows, columns = np.bincount(codes), np.bincount(outcome)
@@ -83,7 +106,7 @@ def _associated(codes: np.ndarray, outcome: np.ndarray) -> bool:
     expected = rows[cells // len(columns)] * columns[cells % len(columns)] / len(codes)
     statistic = (counts**2 / expected).sum() - len(codes)
     freedom = (len(rows) - 1) * (len(columns) - 1)
-    return freedom > 0 and chdtrc(freedom, statistic) < 0.05
+    return float(chdtrc(freedom, max(statistic, 0))) if freedom else 1.0
 
 
 def one_setting(table: Table, actual: str, predicted: str, choices: Choices) -> Table:
@@ -101,8 +124,8 @@ def one_setting(table: Table, actual: str, predicted: str, choices: Choices) -> 
             choices.made["subset"] = given
             return chosen
     raise OpenChoice(
-        f"The same samples seem to appear once for each value of {listing(settings)}. If these are "
-        "different models or settings, a score of all the rows describes none of them. Choose "
+        f"The values of {listing(settings)} seem to mark different models, settings or data sets "
+        "(training and test). If so, a score of all the rows describes none of them. Choose "
         f"under Rows (in code, subset={dict(options[0])}, or subset={{}} for all the rows).",
         "subset",
         options,
@@ -122,7 +145,7 @@ def _rows_with(table: Table, subset: Subset) -> Table:
 
 
 def _setting_columns(table: Table, actual: str, predicted: str) -> list[str]:
-    """The columns under each of whose values the same samples come again."""
+    """The columns under whose values the same samples come again, or that mark training rows."""
     sides = table.side_columns(actual, predicted)
     coded = {each.name: pd.factorize(each, use_na_sentinel=False)[0] for each in sides}
     coded = {name: codes for name, codes in coded.items() if 0 < codes.max() < 0.6 * len(codes)}
@@ -135,8 +158,15 @@ def _setting_columns(table: Table, actual: str, predicted: str) -> list[str]:
     return [
         name
         for name, codes in coded.items()
-        if any(_crosses(codes, samples) for samples in names) or _same_order(codes, truth)
+        if any(_crosses(codes, samples) for samples in names)
+        or _same_order(codes, truth)
+        or (codes.max() < 4 and _marks_training(table.cells[name]))
     ]
+
+
+def _marks_training(cells: pd.Series) -> bool:
+    values = [heading(str(value)) for value in cells.unique()]
+    return any(map(TRAINING.fullmatch, values)) and any(map(HELD_OUT.match, values))
 
 
 def _crosses(setting: np.ndarray, samples: np.ndarray) -> bool:

@@ -1,5 +1,6 @@
 """What a column of scores means: which class a high score points to, and on what scale."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -12,14 +13,16 @@ from course_lib.files import probabilities
 from course_lib.files.cell_values import numbers
 from course_lib.files.choices import Choices, Guess, among
 from course_lib.files.column_choice import ChosenColumns
+from course_lib.files.missing_values import NO_ANSWER_CODE
 from course_lib.files.table import HEAD_ROWS
 from course_lib.metrics.labels import natural_order
 from course_lib.metrics.roc import roc
-from course_lib.metrics.rounding import decimals
 from course_lib.refusal import Refusal
 
 SCALES = ("percent", "log-odds", "other")  # of scores that are not probabilities
 TOTALS = {"probability": 1, "percent": 100}  # of two classes' scores; on other scales it is 0
+SCALE_WORDS = evidence.PROBABILITY | {"percent", "pct", "risk", "confidence", "logit", "odds"}
+MOST_RANKED = 20_000  # rows that are enough to show which way the scores run
 WHICH_POSITIVE = "Which class are you looking for? Choose the Positive class (in code, positive=)."
 
 
@@ -58,14 +61,19 @@ class ScoreColumn:
         named, _ = evidence.class_in(self.name, self.classes)
         return bool(has & evidence.SCORE or (named and self._complement))
 
+    @property
+    def may_be_whole_scores(self) -> bool:
+        values = [str(value) for value in self.data.predicted.unique()]
+        if not all(re.fullmatch(r"-?[0-9]*(\.0+)?", value) for value in values):
+            return False
+        strays = set(values) - set(map(str, self.classes))
+        coded = len(strays) == 1 and NO_ANSWER_CODE.fullmatch(strays.pop())
+        return self.is_named_as_scores or (len(self.classes) == 2 < len(values) and not coded)
+
     def meaning(self, choices: Choices) -> ScoreMeaning:
-        table, actual = self.chosen.table, self.chosen.actual
+        if source := self._source_of_confidence(choices):
+            return self._from_confidence(source, choices)
         guess = self._class_by_name()
-        if sources := probabilities.confidence_sources(table, actual, self.name, self.data):
-            question = probabilities.confidence_question(self.name, sources[0])
-            owner = choices.settle("score_of", [*sources, *self.classes], None, question)
-            if owner in sources:
-                return self._from_confidence(owner, choices)
         if choices.has("score_of", self.classes):
             guess = Guess(among(self.classes, choices.given["score_of"], "score_of"), "")
         question = (
@@ -73,19 +81,51 @@ class ScoreColumn:
             "Choose the Positive class (in code, positive=)."
         )
         positive = choices.settle("positive", self.classes, guess, question)
-        owner = choices.made["score_of"] if sources else self._owner(positive, choices)
+        owner = self._owner(positive, choices)
         scores = self.data.predicted.astype(float)
-        scale = self._scale(scores, owner, choices)
+        scale = self._scale(scores, choices)
         if owner != positive:
             if len(self.classes) > 2:
                 raise Refusal(
                     f"The score of {owner!r} does not give that of {positive!r}. Choose "
                     f"{owner!r} as the Positive class, or choose another Predicted column."
                 )
-            scores = (TOTALS.get(scale, 0) - scores).round(15)  # so that 1 − 0.9 is 0.1
+            scores = _of_other_class(scores, scale)
         maybe_of_no = guess is None and evidence.yes_and_no(self.classes)
         is_tied = bool(self._named_class is not None or self._complement or maybe_of_no)
         return ScoreMeaning(scores, positive, scale, owner, is_tied)
+
+    def by_class(self, choices: Choices) -> pd.DataFrame:
+        """The data for `read_predictions`. Once `score_of` is answered, each class has a column."""
+        table, data, sought = self.chosen.table, self.data, evidence.sought(self.classes)
+        if source := self._source_of_confidence(choices):
+            both = probabilities.from_confidence(table, source, data)
+            called = probabilities.as_classes(table.column(source), data)
+            return data.assign(predicted=called).join(both)
+        if choices.given["score_of"] is None:
+            if data.predicted.dtype == float:
+                self._owner(sought if self._named_class is None else self._named_class, choices)
+            return data
+        owner = among(self.classes, choices.given["score_of"], "score_of")
+        if len(self.classes) != 2:
+            return data
+        scores = data.predicted.astype(float)
+        other = _of_other_class(scores, "probability" if scores.between(0, 1).all() else "other")
+        both = pd.DataFrame({each: scores if each == owner else other for each in self.classes})
+        return data.assign(predicted=both[owner if sought is None else sought]).join(both)
+
+    def _source_of_confidence(self, choices: Choices) -> str | None:
+        """The column of predicted labels, if each score is the probability of that label."""
+        table, actual = self.chosen.table, self.chosen.actual
+        if not (sources := probabilities.confidence_sources(table, actual, self.name, self.data)):
+            return None
+        question = (
+            f"Every value of {self.name!r} is high, whichever class {sources[0]!r} predicts. Is it "
+            "the probability of that predicted class, or always of the same class? Choose under "
+            f"Score of (in code, score_of={sources[0]!r}, or the class)."
+        )
+        owner = choices.settle("score_of", [*sources, *self.classes], None, question)
+        return owner if owner in sources else None
 
     def _from_confidence(self, source: str, choices: Choices) -> ScoreMeaning:
         both = probabilities.from_confidence(self.chosen.table, source, self.data)
@@ -117,7 +157,9 @@ class ScoreColumn:
                 f"Every value of {self.name!r} is high. If it is the probability of whichever "
                 "class was predicted, add a column with that class to the file."
             )
-        if self._auc(label) < 0.5:
+        if label is None:
+            return ""
+        if self._ranks_backwards(label):
             return f"{self.name!r} tends to be lower for {label!r} than for the other rows."
         for cells in probabilities.label_columns(self.chosen.table, self.chosen.actual, self.name):
             called = probabilities.as_classes(cells, self.data) == label
@@ -125,19 +167,29 @@ class ScoreColumn:
                 return f"{self.name!r} is lowest where {cells.name!r} is {label!r}."
         return ""
 
-    def _auc(self, label: Any) -> float:
-        return roc(self.data.actual == label, self.data.predicted.astype(float)).auc
+    def _ranks_backwards(self, label: Any) -> bool:
+        """Whether the AUC is clearly below 0.5. Half of all useless models fall a little below."""
+        rows = self.data
+        if len(rows) > MOST_RANKED:
+            rows = rows.sample(MOST_RANKED, random_state=0)
+        curve = roc(rows.actual == label, rows.predicted.astype(float))
+        by_chance = np.sqrt((len(rows) + 1) / (12 * max(1, curve.positives * curve.negatives)))
+        return curve.auc < 0.5 - min(0.1, 2 * by_chance)
 
-    def _scale(self, scores: pd.Series, owner: Any, choices: Choices) -> str:
+    def _scale(self, scores: pd.Series, choices: Choices) -> str:
         if scores.between(0, 1).all():
             return "probability"
         options = SCALES if scores.between(0, 100).all() else SCALES[1:]
         question = (
-            f"{self.name!r} runs from {scores.min():g} to {scores.max():g}. Its AUC is "
-            f"{decimals(self._auc(owner))}, but the other results need a threshold. "
-            "Say what the scores are under Scale (in code, scale= or threshold=)."
+            f"{self.name!r} runs from {scores.min():g} to {scores.max():g}, so its threshold is "
+            "not known. Say what the scores are under Scale (in code, scale= or threshold=)."
         )
-        return choices.settle("scale", options, None, question)
+        # Points on a scale of their own have none of the usual thresholds (0, 0.5, 50) to miss.
+        is_points = scores.min() >= 0 and (2 < scores.max() < 50 or scores.max() > 101)
+        is_named = "%" in self.name or SCALE_WORDS & evidence.word_set(self.name)
+        because = f"{self.name!r} is a scale of points, so the threshold starts at its median"
+        guess = Guess("other", because) if is_points and not is_named else None
+        return choices.settle("scale", options, guess, question)
 
     @cached_property
     def _complement(self) -> str | None:
@@ -184,3 +236,7 @@ class ScoreColumn:
         if yes is None or doubt or named not in ([], [yes]):
             return None
         return Guess(yes, f"a high score means {yes!r}")
+
+
+def _of_other_class(scores: pd.Series, scale: str) -> pd.Series:
+    return (TOTALS.get(scale, 0) - scores).round(15)  # so that 1 − 0.9 is 0.1

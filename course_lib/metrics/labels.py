@@ -77,13 +77,19 @@ def checked_labels(distinct: Sequence[Any], role: str, classes: bool) -> list[An
 
 def shared_classes(actual: Iterable[Any], predicted: Iterable[Any]) -> list[Any]:
     """The sorted labels of two columns that must be able to match."""
-    both = [*actual, *predicted]
+    truth, guesses = list(actual), list(predicted)
+    both = truth + guesses
     examples = {kind(label): label for label in both}
     if len(examples) > 1:
         mixed = " and ".join(f"{name} ({label!r})" for name, label in examples.items())
         raise Refusal(f"The labels mix {mixed}, which never match. Convert them to one type.")
     labels = sorted(set(both))
     _refuse_two_spellings(labels)
+    if min(len(set(truth)), len(set(guesses))) > 1 and set(truth).isdisjoint(guesses):
+        raise Refusal(
+            f"The actual labels are {listing(truth, 4)}, but the predicted ones are "
+            f"{listing(guesses, 4)}. Spell them alike or, for clusters, use cl.rand_index."
+        )
     return labels
 
 

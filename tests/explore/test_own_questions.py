@@ -168,7 +168,7 @@ def test_each_sample_under_several_settings_is_asked_about(names):
         assert_the_code_agrees(panel)
     asks(written(text, subset={"k": 5}), "subset")
     assert len(written(text, subset={}, patient=False).result.data) == 32
-    with pytest.raises(cl.Refusal, match="once for each value of 'k', 'weights'"):
+    with pytest.raises(cl.Refusal, match="values of 'k', 'weights' seem"):
         cl.read_predictions("results.csv", "obs", "pred")
 
 
@@ -380,3 +380,75 @@ def test_an_uploaded_workbook_gets_a_menu_of_sheets():
         panel.controls["sheet"].value = name
         assert panel.result.table.accuracy == accuracy
         assert_the_code_agrees(panel)
+
+
+def read(**answers):
+    return cl.read_predictions("results.csv", **answers)
+
+
+@pytest.mark.parametrize(("low", "high"), [(0, 1), ("well", "ill")])
+def test_the_reader_asks_about_scores_that_run_backwards(low, high):
+    panel = written(perfect("actual,predicted", "{y},{q}", low, high), positive=low)
+    assert_the_code_agrees(panel)
+    with pytest.raises(cl.Refusal, match="score_of="):
+        read()
+    data = read(score_of=low)
+    assert cl.roc(data.actual, data.predicted, high).auc == cl.roc(data.actual, data[low], low).auc
+    assert data[high].tolist() == [0.1, 0.2, 0.3, 0.4, 0.8, 0.9]
+
+
+def test_reversed_percentages_have_code_that_agrees():
+    text = "actual,predicted / 0,90 / 0,70 / 0,45 / 1,55 / 1,20 / 1,10"
+    assert_the_code_agrees(written(text, task="binary", positive=1, score_of=0, scale="percent"))
+
+
+def test_a_useless_model_raises_no_question():
+    rows = [f"{row % 2},{(row * 37 % 100 - row % 2) / 101 + 0.01:.3f}" for row in range(1, 99)]
+    assert 0.45 < written(" / ".join(["actual,predicted", *rows])).result.scores["auc"].value < 0.5
+    assert len(read()) == 98
+
+
+@pytest.mark.parametrize(
+    ("rows", "matching"),
+    [
+        ("1,0 / 2,1 / 3,2 / 1,0", {0: 1, 1: 2, 2: 3}),
+        ("tumour,tumor / tumour,tumour / normal,normal / normal,normal", {"tumor": "tumour"}),
+    ],
+)
+def test_the_reader_asks_about_labels_that_do_not_match(rows, matching):
+    assert_the_code_agrees(written(f"actual,predicted / {rows}", matching=matching))
+    with pytest.raises(cl.Refusal, match="matching="):
+        read()
+    assert cl.multiclass_confusion(*read(matching=matching).T.to_numpy()).accuracy == 1
+    assert cl.multiclass_confusion(*read(matching={}).T.to_numpy()).accuracy < 1
+
+
+def test_labels_that_share_no_class_are_refused_when_they_are_scored():
+    written("actual,predicted / ill,1 / well,0 / ill,1 / well,1")
+    with pytest.raises(cl.Refusal, match="Spell them alike"):
+        cl.confusion(read().actual, read().predicted, "ill")
+
+
+def test_points_give_an_auc_but_a_risk_may_be_a_percentage():
+    rows = " / 1,8 / 0,2 / 1,6 / 0,4"
+    assert written("outcome,score" + rows).result.scores["auc"].value == 1
+    asks(written("outcome,risk" + rows), "scale")
+
+
+def test_training_rows_and_dashes_are_asked_about():
+    rows = "train,a,a / train,b,b / train,a,a / test,a,b / test,b,b"
+    asks(written(text := f"split,actual,predicted / {rows}"), "subset")
+    assert written(text, subset={"split": "test"}).result.table.accuracy == 0.5
+    asks(written("actual,predicted / a,a / -,a / b,b"), "gaps")
+    assert written("actual,predicted / +,+ / -,+ / -,-").result.table.counts == (1, 0, 1, 1)
+
+
+def test_patients_are_found_by_a_plain_heading_or_the_start_of_a_name():
+    rows = [f"{row // 3 % 2},{row % 2},P{row // 3}" for row in range(18)]
+    assert written(" / ".join(["actual,predicted,Patient ID", *rows])).result.patients.max() == 5
+    named = [f"{row}_{place % 3}.png" for place, row in enumerate(rows)]
+    asks(panel := written(" / ".join(["actual,predicted,image", *named])), "patient")
+    panel.set({"patient": "start of image"})
+    assert panel.result.patients.nunique() == read(patient="start of image").patient.nunique() == 6
+    by_class = [f"{'abcde'[row % 5]},a,type{row % 5}_{row}" for row in range(20)]
+    assert written(" / ".join(["actual,predicted,cell", *by_class])).result.patients is None

@@ -292,3 +292,18 @@ def test_three_decimals_are_not_thousands(read):
 def test_what_cannot_be_read_is_named(read, files, message):
     with pytest.raises(cl.Refusal, match=message):
         read(**files)
+
+
+def test_a_patient_at_the_start_of_a_samples_name_is_asked_about(read):
+    names = [f"P{number // 2}_{'ab'[number % 2]}" for number in range(8)]
+    labels = pd.Series(sorted(Y), pd.Index(names, name="sample"), name="diagnosis")
+    files = X.set_axis(names).T.to_csv(), labels.to_csv()
+    with pytest.raises(cl.Refusal, match="group='start of sample'"):
+        read(*files)
+    assert read(*files, group="start of sample").groups.nunique() == 4
+
+
+@pytest.mark.parametrize(("genes", "name"), [(X, "OS_months"), (X.round(), "PSA")])
+def test_a_measurement_among_the_genes_is_asked_about(read, genes, name):
+    with pytest.raises(cl.Refusal, match=f"not_genes=..{name}"):
+        read(genes.assign(**{name: np.linspace(0.5, 9, 8)}).to_csv())

@@ -19,6 +19,7 @@ from course_lib.files.column_choice import ClassList, choose_columns
 from course_lib.files.interpretation import Interpretation, interpret
 from course_lib.files.predictions import tidied
 from course_lib.files.probabilities import label_columns, most_probable_name, read_probabilities
+from course_lib.files.repeats import with_name_starts
 from course_lib.files.table import HEAD_ROWS
 from course_lib.files.table_file import Table, parse_table
 from course_lib.metrics.calibration import Calibration
@@ -117,6 +118,7 @@ class OwnFile:
         if sheet not in self._tables:
             encoding = self.origin.encoding
             table = tidied(parse_table(self.content, self._hints, sheet=sheet, encoding=encoding))
+            table = with_name_starts(table)
             self._tables |= {sheet: table, table.sheet: table}
         return self._tables[sheet]
 

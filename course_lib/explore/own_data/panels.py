@@ -20,7 +20,8 @@ from course_lib.explore.own_data.file import OwnFile, Reading, keep_upload
 from course_lib.explore.own_data.python_code import Origin
 from course_lib.files.choices import Choices, OpenChoice, among
 from course_lib.files.column_choice import ClassList
-from course_lib.files.interpretation import TASKS, worded
+from course_lib.files.interpretation import TASKS
+from course_lib.files.matching import as_matching, worded
 from course_lib.files.predictions import as_subset
 from course_lib.files.text_file import read_bytes
 from course_lib.refusal import Refusal
@@ -105,8 +106,6 @@ def own_predictions(
     """
     if not isinstance(path, str | PathLike | None):
         raise Refusal(f"Give a file's path, such as 'results.csv', not a {type(path).__name__}.")
-    if not isinstance(matching, Mapping | None):
-        raise Refusal("Give matching as a dict from predicted labels to classes, as in {0: 'ill'}.")
     listed = tuple(predicted) if isinstance(predicted, list | tuple) else ()
     answers = {
         "sheet": sheet,
@@ -123,7 +122,7 @@ def own_predictions(
         "scale": scale or (None if threshold is None else "other"),
         "gaps": gaps,
         "letter_case": letter_case,
-        "matching": None if matching is None else tuple(matching.items()),
+        "matching": as_matching(matching),
     }
     file = SAMPLE if path is None else fspath(path)
     return OwnPredictions(file, _checked(answers), encoding, listed)

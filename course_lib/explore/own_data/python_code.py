@@ -7,10 +7,10 @@ from typing import Any
 import pandas as pd
 
 from course_lib.files.interpretation import Interpretation
-from course_lib.files.score_meaning import TOTALS
+from course_lib.files.name_evidence import sought
 from course_lib.models.evaluation import Evaluation
 
-READER_ARGUMENTS = ("actual", "predicted", "sheet", "gaps", "letter_case", "score_of")
+READER_ARGUMENTS = ("actual", "predicted", "sheet", "gaps", "letter_case")
 CALLS = {
     "accuracy": "accuracy_score(actual, predicted)",
     "precision": "precision_score(actual, predicted)",
@@ -68,7 +68,7 @@ def code(result: Evaluation, source: Source, titles: Mapping[str, str]) -> str:
         if result.threshold is None:
             lines += [f"predicted = data.predicted == {result.positive!r}"]
         else:
-            lines += [f"scores = {_scores(source.meaning)}"]
+            lines += [f"scores = {_scores(source)}"]
             lines += [f"predicted = scores >= {result.threshold!r}"]
     if result.task == "multi-class":
         lines += ["macro = {'average': 'macro', 'zero_division': float('nan')}  # leave out 0/0"]
@@ -82,13 +82,20 @@ def code(result: Evaluation, source: Source, titles: Mapping[str, str]) -> str:
     return "\n".join(lines)
 
 
-def _scores(meaning: Interpretation) -> str:
-    scores = meaning.scores
-    if scores is None or scores.owner == scores.positive:
+def _score_of(source: Source) -> Any:
+    """The answer for the reader, which asks unless a high score points to the class sought."""
+    scores, classes = source.meaning.scores, source.meaning.data.actual.unique().tolist()
+    is_unusual = scores and sought(classes) not in (None, scores.owner)
+    return scores.owner if scores and (is_unusual or "score_of" in source.choices) else None
+
+
+def _scores(source: Source) -> str:
+    scores, classes = source.meaning.scores, source.meaning.data.actual.nunique()
+    if scores is None or _score_of(source) is None or classes != 2:
         return "data.predicted.astype(float)"
-    if scores.owner in meaning.chosen.table.cells and scores.owner not in set(meaning.data.actual):
-        return f"data[{scores.positive!r}]"
-    return f"({TOTALS.get(scores.scale, 0)} - data.predicted.astype(float)).round(15)"
+    # The reader reverses anything but a probability by changing its sign.
+    is_reversed_percentage = scores.scale == "percent" and scores.owner != scores.positive
+    return f"{'100 + ' * is_reversed_percentage}data[{scores.positive!r}]"
 
 
 def _call(origin: Origin, arguments: Mapping[str, Any]) -> str:
@@ -100,18 +107,16 @@ def _call(origin: Origin, arguments: Mapping[str, Any]) -> str:
 def _reading(source: Source) -> list[str]:
     origin, choices, meaning = source.origin, source.choices, source.meaning
     arguments = {name: choices.get(name) for name in READER_ARGUMENTS}
-    arguments["encoding"] = origin.encoding
+    arguments |= {"score_of": _score_of(source), "encoding": origin.encoding}
     if columns := meaning.chosen.class_columns.get(choices["predicted"]):
         arguments["predicted"] = list(columns.values())
-    if "subset" in choices:
-        arguments["subset"] = dict(choices["subset"])
+    arguments |= {name: dict(choices[name]) for name in ("subset", "matching") if name in choices}
+    if meaning.task == "clustering" and set(meaning.data.predicted) & set(meaning.data.actual):
+        arguments["matching"] = {}  # a cluster that shares a name with a class is not that class
     lines = [f"data = {_call(origin, arguments)}"]
     if meaning.class_columns:
         listed = {"predicted": list(meaning.class_columns.values())}
         lines += [f"table = {'data' if columns else _call(origin, arguments | listed)}"]
     if origin.uploaded:
         lines.insert(0, "# This copy of your upload lasts until the kernel stops.")
-    if matching := dict(choices.get("matching", ())):
-        lines += [f"matching = {matching!r}"]
-        lines += ["data['predicted'] = [matching.get(each, each) for each in data.predicted]"]
     return lines
