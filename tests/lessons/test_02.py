@@ -21,9 +21,10 @@ def improve_the_test(panel):
     panel.set({"specificity": 0.99})
     yield f"from {precision} to {figure(panel, 'precision')}"
     panel.reset()
-    for prevalence, place in [(0.001, "public"), (0.3, "clinic")]:
+    yield f"{decimals(0.001 * 0.95 / (0.001 * 0.95 + 0.999 * 0.05))} in the public"
+    for prevalence, phrase in [(0.001, "whole people, and shows {}"), (0.3, "{} in the clinic")]:
         panel.set({"prevalence": prevalence})
-        yield f"{figure(panel, 'precision')} in the {place}"
+        yield phrase.format(figure(panel, "precision"))
         yield f"Accuracy stays at {figure(panel, 'accuracy')}"
 
 

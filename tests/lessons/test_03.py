@@ -61,7 +61,7 @@ def test_the_figures_in_the_prose(lesson):
         f"The chance level is {printed(page, r'chance ([0-9.]+)')}, so an accuracy of "
         f"{figure(study, 'accuracy')} becomes a kappa of {printed(page, r'kappa ([0-9.]+)')}",
         *always_the_largest(study),
-        f"(TP + TN) / all, is {decimals(one_vs_rest)}",
+        f"one-vs-rest tables is {decimals(one_vs_rest)}",
         *edit_the_six_classes(averages),
         f"10 of the {names['classes'].cells.sum()} cells",
         f"0.95 of 50 cells is {names['classes'].loc[2].prod()}",

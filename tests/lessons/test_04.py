@@ -43,10 +43,10 @@ def change_the_distance(panel):
     panel.set({"distance": "supremum"})
     yield f"It gets {at_the_best_k(panel, 'z-score')[0]} correct"
     panel.reset()
-    yield f"K = 1 gets {row_of(panel, 'none')[0]} of the"
+    yield f"K = 1 gets {row_of(panel, 'none')[0]}, and"
     yield "the best K, {1}, gets {0}".format(*at_the_best_k(panel, "none"))
     yield f"K = {panel.values['k']} gets {row_of(panel, 'z-score')[0]}"
-    yield f"The baseline gets {row_of(panel, 'baseline')[0]}"
+    yield f"The baseline, always benign, gets {row_of(panel, 'baseline')[0]}"
 
 
 def test_the_figures_in_the_prose(lesson):

@@ -61,7 +61,7 @@ def test_the_figures_in_the_prose(lesson):
         f"{len(blood.y)} blood cells",
         f"into {blood.louvain.nunique()} clusters",
         f"The index is {printed(page, r'two runs: ([0-9.]+)')}",
-        f"(5 − 1) / 5 = {page.names['on_a_line'][1]:.1f}",
+        f"(5 - 1) / 5 = {page.names['on_a_line'][1]:.1f}",
         f"Louvain's mean is only {printed(page, r'for Louvain: ([0-9.]+)')}",
         f"the real types get only {printed(page, r'real types: ([0-9.]+)')}",
         f"all {blood.X.shape[1]} noisy genes",

@@ -37,6 +37,7 @@ class Section(NamedTuple):
 
 COUNTS = Section(1, "Six people, by hand")
 SCORES = Section(1, "Six scores")
+POSITIVE_CLASS = Section(1, "Edit the predictions")
 BLIND_SPOTS = Section(1, "What each score cannot see")
 F1 = Section(1, "F1 is not the plain mean")
 THRESHOLD = Section(1, "Real data: choosing a threshold")
@@ -55,6 +56,7 @@ POOLED = Section(3, "The other micro-average")
 
 KNN = Section(4, "KNN in three steps")
 LEAVE_ONE_OUT = Section(4, "Leave one out")
+FOUR_PEOPLE = Section(4, "What four people cannot show")
 CHOOSING_K = Section(4, "Training, validation and test data")
 
 FOLDS = Section(5, "Fourteen lumps, by hand")

@@ -156,7 +156,7 @@ def three_scores(draw: Draw) -> Worked:
     "The score that the paper left out",
     hints=[
         "Write the formula for F1, put in the two numbers that you know, and solve for recall.",
-        "The harmonic mean is easiest upside down: 2 / F1 = 1 / precision + 1 / recall.",
+        "The harmonic mean can be written as 2 / F1 = 1 / precision + 1 / recall.",
     ],
 )
 def missing_recall(draw: Draw) -> Worked:
@@ -292,7 +292,7 @@ def mend_f1(draw: Draw) -> Coded:
     "q6",
     "Equal accuracy, opposite worth",
     hints=[
-        "The accuracy fixes how many errors each model makes. It does not say who they fall on.",
+        "The accuracy fixes how many errors each model makes. It does not say of which kind.",
         "Choose TP first. Then FN is the rest of the ill, FP is the rest of the errors, and TN "
         "is the rest of the healthy.",
     ],
@@ -334,8 +334,8 @@ def equal_accuracy(draw: Draw) -> Built:
     "q7",
     "A test for each job",
     hints=[
-        "For each job, ask which error does the harm: a miss, or a false alarm.",
-        "The blood bank needs to catch as many of the infected as it can. The clinic needs as "
+        "For each use, ask which error does the harm: a miss, or a false alarm.",
+        "The blood bank needs to find as many of the infected as it can. The clinic needs as "
         "many of its positive results as possible to be true. Each need is one of your scores.",
     ],
 )

@@ -46,9 +46,9 @@ def _flagged(actual: list[int], scores: list[Any], threshold: Any) -> Counts:
     "q1",
     "Better than doing nothing?",
     hints=[
-        "The baseline gives everyone the commoner label. Who does it get right?",
-        "Balanced accuracy is the mean of two shares: the ill who are found, and the healthy "
-        "who are cleared. Each share is worked along one row.",
+        "The baseline predicts the larger class for everyone. For whom is it correct?",
+        "Balanced accuracy is the mean of recall and specificity. Each of them comes from one "
+        "row of the table.",
     ],
 )
 def against_the_baseline(draw: Draw) -> Worked:
@@ -110,7 +110,7 @@ def against_the_baseline(draw: Draw) -> Worked:
     hints=[
         "Split the city into the ill and the healthy first. Sensitivity applies only to the "
         "first group, and specificity only to the second.",
-        "Specificity is the share of the healthy who are cleared. The rest are false positives.",
+        "Specificity is the proportion of the healthy who test negative. The rest are FP.",
     ],
 )
 def screen_a_city(draw: Draw) -> Worked:
@@ -176,8 +176,8 @@ def screen_a_city(draw: Draw) -> Worked:
     "Precision in any population",
     function="precision_at",
     hints=[
-        "Repeat question 2 for a population of size 1, so that the counts are shares.",
-        "The share of true positives is prevalence × sensitivity. Write the share of false "
+        "Repeat question 2 for a population of size 1, so that the counts are proportions.",
+        "The proportion of true positives is prevalence × sensitivity. Write that of false "
         "positives likewise, and look at their sum before you divide by it.",
     ],
 )

@@ -138,7 +138,7 @@ def one_against_the_rest(draw: Draw) -> Worked:
     "q2",
     "Two averages of one table",
     hints=[
-        "In the macro-average each class has one vote. In the weighted one each cell has.",
+        "In the macro-average every class counts equally. In the weighted one, every cell does.",
         "Multiply each recall by its class's size, add up, and divide by the number of cells.",
     ],
 )

@@ -65,7 +65,7 @@ def better_ks(accuracy_1: float, accuracy_3: float) -> set[str]:
     "Scale, then measure",
     hints=[
         "Scaled value = (value − minimum) / (maximum − minimum), with the minimum and maximum "
-        "of the four training patients. A new patient may land outside 0 to 1.",
+        "of the four training patients. A new patient may be outside 0 to 1.",
         "Scale P1 in the same way. The supremum distance is the larger of the two differences.",
     ],
 )
@@ -161,7 +161,7 @@ def scale_then_measure(draw: Draw) -> Worked:
     "q2",
     "Leave one out by hand",
     hints=[
-        "Take one row at a time. Cover its 0: that is the patient who is being left out.",
+        "Take one row at a time. Ignore its 0, which belongs to the patient who is held out.",
         "In each row, mark the three smallest distances that remain. The smallest gives the "
         "prediction for K = 1, and the vote of all three gives it for K = 3.",
     ],
@@ -237,7 +237,7 @@ def leave_one_out(draw: Draw) -> Worked:
     "q3",
     "Folds of unequal size",
     hints=[
-        "One score gives each hospital an equal say. The other gives each patient an equal say.",
+        "In the mean, every hospital counts equally. In the pooled accuracy, every patient does.",
         "For the mean, divide first and then average. For the pooled score, add first and then "
         "divide.",
     ],
@@ -412,7 +412,7 @@ def always_wrong(draw: Draw) -> Built:
     hints=[
         "Each row has one job. Which row may be used to make a choice? Which must play no part "
         "in any choice, if it is to stay a fair estimate?",
-        "Choose by cross-validation. Then look up the chosen K in the row that had no say.",
+        "Choose by cross-validation. Then look up the chosen K in the row that you have not used.",
     ],
 )
 def choose_and_report(draw: Draw) -> Worked:

@@ -131,7 +131,7 @@ def judge_every_pair(draw: Draw) -> Worked:
     "Count pairs without listing them",
     hints=[
         "A group of n cells holds n × (n − 1) / 2 pairs. Two cells agree in both type and cluster "
-        "just when they are in the same box of the table.",
+        "if they are in the same entry of the table.",
         "The pairs within the rows are TP + FN, and those within the columns are TP + FP. TN is "
         "whatever is left of all the pairs.",
     ],
@@ -346,7 +346,7 @@ def high_score_for_nothing(draw: Draw) -> Built:
     "When merging is worse than splitting",
     hints=[
         "The pairs that share a cluster are TP and FP. Which of those are of one type?",
-        "The share that you want is precision, worked out on pairs.",
+        "The proportion that you need is the precision on pairs.",
     ],
 )
 def merging_or_splitting(draw: Draw) -> Worked:

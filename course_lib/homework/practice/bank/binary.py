@@ -33,7 +33,7 @@ def _table(c: Counts) -> Table:
     "Count the four kinds of result",
     sections.COUNTS,
     "The second word, positive or negative, is what the model said. The first word says whether "
-    "the model was right.",
+    "the model was correct.",
     "Among the actual Yes, those predicted Yes are TP, and the others are FN. Among the actual "
     "No, those predicted Yes are FP, and the others are TN.",
 )
@@ -190,8 +190,8 @@ def threshold(draw: Draw) -> Worked:
 @exercise(
     "The Matthews correlation coefficient",
     sections.MCC,
-    "The top is TP × TN − FP × FN.",
-    "For the bottom, multiply the two row totals and the two column totals. Then take the root.",
+    "The numerator is TP × TN − FP × FN.",
+    "The denominator is the square root of the product of the row totals and the column totals.",
 )
 def mcc(draw: Draw) -> Worked:
     c = Counts(*(draw.integer(*span) for span in [(3, 8), (1, 3), (1, 3), (3, 8)]))
@@ -205,7 +205,7 @@ def mcc(draw: Draw) -> Worked:
         labels={"mcc": "MCC"},
         working=lambda: binary.mcc(c, "ill"),
         mistakes=[
-            Mistake("the root left out", "Take the root of the bottom.", mcc=right**2 / top),
+            Mistake("the root left out", "Take the square root.", mcc=right**2 / top),
             Mistake(
                 "the errors added",
                 "Subtract FP × FN from TP × TN.",
@@ -373,7 +373,7 @@ def auc(draw: Draw) -> Worked:
         labels={"auc": "AUC"},
         working=lambda: binary.auc(ill, healthy),
         mistakes=[
-            Mistake(WRONG_POSITIVE, "Count the pairs that the ill patient wins.", auc=1 - right),
+            Mistake(WRONG_POSITIVE, "The ill patient must score higher.", auc=1 - right),
             Mistake("a count for a proportion", "Divide by the number of pairs.", auc=wins),
         ],
     )

@@ -83,7 +83,7 @@ def kappa(draw: Draw) -> Worked:
         working=lambda: classes.kappa(table),
         mistakes=[
             Mistake("a coin toss as chance", "Use the row and column totals.", chance=0.5),
-            Mistake("the lead not divided", "Divide by 1 − chance.", kappa=accuracy - chance),
+            Mistake("the division left out", "Divide by 1 − chance.", kappa=accuracy - chance),
         ],
     )
 
@@ -91,7 +91,7 @@ def kappa(draw: Draw) -> Worked:
 @exercise(
     "Macro-average and micro-average",
     sections.AVERAGES,
-    "In the macro-average every class counts equally. In the weighted one every cell does.",
+    "In the macro-average every class counts equally. In the weighted one, every cell does.",
     "For the weighted average, multiply each recall by its class's size. Add the products, and "
     "divide by the number of cells.",
 )
@@ -120,7 +120,7 @@ def averages(draw: Draw) -> Worked:
     "The pooled micro-average",
     sections.POOLED,
     "There is a one-vs-rest table for each class, and each table holds all the cells.",
-    "A wrongly labelled cell is an error in two of the tables, and is right in the others.",
+    "A wrongly labelled cell is an error in two of the tables, and is correct in the others.",
 )
 def pooled(draw: Draw) -> Worked:
     types, cells = draw.integer(3, 8), draw.choice([50, 100, 200])

@@ -292,7 +292,7 @@ _FUNCTIONS = [
         '`knn_vote([0.9, 0.2, 0.5], ["M", "F", "M"], 1)` is `"F"`.',
         [
             "`sorted(zip(distances, labels))` gives (distance, label) pairs, the nearest first.",
-            "Put the first `k` labels in a list. `max(votes, key=votes.count)` is the commonest "
+            "Put the first `k` labels in a list. `max(votes, key=votes.count)` is the most common "
             "item of the list `votes`.",
         ],
         [

@@ -31,7 +31,7 @@ def _pair_slips(c: Counts) -> list[Mistake]:
             **{name: 2 * count for name, count in c._asdict().items()},
         ),
         Mistake(SWAPPED, "FN pairs are split, and FP pairs are merged.", fn=c.fp, fp=c.fn),
-        Mistake(NO_TN, "A TN pair is right too.", rand=ratio(c.tp, sum(c))),
+        Mistake(NO_TN, "A TN pair is correct too.", rand=ratio(c.tp, sum(c))),
     ]
 
 
@@ -106,7 +106,7 @@ def adjusted_rand(draw: Draw) -> Worked:
         labels={"adjusted": "Adjusted Rand index"},
         working=lambda: workings.adjusted(rand, chance),
         mistakes=[
-            Mistake("the lead not divided", "Divide by 1 − chance.", adjusted=rand - chance),
+            Mistake("the division left out", "Divide by 1 − chance.", adjusted=rand - chance),
             Mistake("divided by chance", "Divide by 1 − chance.", adjusted=rand / chance - 1),
         ],
     )

@@ -57,7 +57,7 @@ _add(
 )
 _add(
     "positive_class",
-    sections.BLIND_SPOTS,
+    sections.POSITIVE_CLASS,
     true="Taking the other class as positive can change F1, although no prediction changes.",
     false="F1 is the same whichever class is taken as positive.",
     hint="Which count becomes TP when the classes change places?",
@@ -127,8 +127,8 @@ _add(
     true="In a macro-average, a rare class counts as much as a common one.",
     false="In a macro-average, a large class counts for more than a small one.",
     hint="Are the class sizes in its formula?",
-    why="A macro-average is the plain mean of the classes' scores. It is the micro-average that "
-    "gives a large class more weight.",
+    why="A macro-average is the plain mean of the classes' scores. In the weighted average, a "
+    "large class counts more.",
 )
 _add(
     "weighted",
@@ -173,7 +173,7 @@ _add(
     false="Scaling the features never changes which sample is the nearest.",
     hint="Compare height in metres with weight in kilograms.",
     why="Without scaling, the feature with the largest numbers decides the distance. Scaling "
-    "changes each feature's weight, so it can change the nearest sample.",
+    "changes how much each feature counts, so it can change the nearest sample.",
 )
 _add(
     "knn_stores",
@@ -203,7 +203,7 @@ _add(
 )
 _add(
     "hyperparameter",
-    sections.LEAVE_ONE_OUT,
+    sections.FOUR_PEOPLE,
     true="K can be chosen by cross-validation on the training data alone.",
     false="K should be chosen by its accuracy on the test data.",
     hint="What must test data be kept for?",
@@ -217,8 +217,8 @@ _add(
     "regression.",
     false="Cross-validation is the procedure that trains the weights of a logistic regression.",
     hint="What happens to the weights at the start of each round?",
-    why="Gradient descent fits the weights, and it starts again in each round. Cross-validation "
-    "only scores the method, so that you can compare it with others.",
+    why="The model learns new weights in each round, by gradient descent. Cross-validation only "
+    "scores the method, so that you can compare it with others.",
 )
 _add(
     "held_once",
@@ -240,10 +240,11 @@ _add(
 _add(
     "report_mean",
     sections.FOLDS,
-    true="The result of cross-validation is the mean of the folds' scores.",
-    false="The result of cross-validation is the score of the best fold.",
+    true="The usual result of cross-validation is the mean of the folds' scores.",
+    false="The usual result of cross-validation is the score of the best fold.",
     hint="Why do the folds' scores differ?",
-    why="The folds' scores differ by luck. The best one is too hopeful, so we report their mean.",
+    why="The folds' scores differ by chance. The best one tends to be too high, so we report "
+    "their mean.",
 )
 _add(
     "selection",
@@ -261,8 +262,8 @@ _add(
     true="All the biopsies of one patient should be in the same fold.",
     false="The biopsies of one patient should be spread evenly over the folds.",
     hint="Will the model be used on new biopsies, or on new patients?",
-    why="If a patient is on both sides of the split, the model can score well by recognising that "
-    "patient. That says nothing about new patients.",
+    why="If a patient has both training and held-out biopsies, the model can score well by "
+    "recognising that patient. That says nothing about new patients.",
 )
 _add(
     "names",
@@ -306,8 +307,8 @@ _add(
     true="Giving every cell its own cluster can score a high Rand index.",
     false="Giving every cell its own cluster always scores a Rand index of 0.",
     hint="Which pairs does that clustering get right?",
-    why="It gets every pair right that belongs apart. With many real groups, most pairs belong "
-    "apart, so the index is high.",
+    why="It is correct for every pair from two different real groups. With many real groups of "
+    "similar size, that is most of the pairs, so the index is high.",
 )
 _add(
     "boundary",
@@ -349,7 +350,7 @@ _add(
     true="A large p-value does not show that two models are equally accurate.",
     false="A p-value of 0.6 shows that two models are equally accurate.",
     hint="What p-value would a study of three patients give?",
-    why="A large p-value says only that luck could explain the difference. There may be too few "
+    why="A large p-value says only that chance could explain the difference. There may be too few "
     "patients to show a real one.",
 )
 _add(
@@ -358,8 +359,8 @@ _add(
     true="The best of many validation scores tends to be higher than that model's true score.",
     false="The best of many validation scores is a fair estimate of that model's true score.",
     hint="Why was that score picked?",
-    why="Each score is partly luck, and picking the highest also picks good luck. Score the "
-    "winner on data that had no part in the choice.",
+    why="Each score is partly due to chance, and chance tends to have helped the highest. Score "
+    "that model on data that had no part in the choice.",
 )
 _add(
     "fill",
@@ -378,8 +379,8 @@ _add(
     false="If the test score is poor, you can change the model and report its new test score as a "
     "fair estimate.",
     hint="What has the test set then helped to do?",
-    why="A test set that guides a change has helped to choose the model. Its score is then too "
-    "hopeful.",
+    why="A test set that guides a change has helped to choose the model. Its score then tends to "
+    "be too high.",
 )
 _add(
     "compare",

@@ -47,7 +47,7 @@ def scaling(draw: Draw) -> Worked:
 @exercise(
     "Three distances",
     sections.KNN,
-    "Work out the size of the difference in each feature first.",
+    "First find the absolute difference in each feature.",
     "The supremum distance is the larger difference. The Manhattan distance is the sum. The "
     "Euclidean distance is the square root of the sum of the squares.",
 )
@@ -90,7 +90,7 @@ def distance(draw: Draw) -> Worked:
     "Let the nearest vote",
     sections.KNN,
     "Put the patients in the order of their distance, with the smallest first.",
-    "Take the first K of them. The prediction is their commonest label.",
+    "Take the first K of them. The prediction is their most common label.",
 )
 def vote(draw: Draw) -> Worked:
     away = [n / 100 for n in draw.sample(range(5, 100, 5), 7)]
@@ -147,8 +147,8 @@ def _left_out(draw: Draw, ks: list[int]) -> Worked:
 
 
 _LEFT_OUT_HINTS = (
-    "Take one row at a time, and cover its 0. That is the patient who is held out.",
-    "The K smallest distances that remain are the voters. Compare their commonest label with "
+    "Take one row at a time. Ignore its 0, which belongs to the patient who is held out.",
+    "The K smallest distances that remain are the voters. Compare their most common label with "
     "the row's own label.",
 )
 
@@ -168,7 +168,7 @@ def choose_k(draw: Draw) -> Worked:
 @exercise(
     "The mean of the folds, and the pooled score",
     sections.FOLDS,
-    "The mean gives every fold the same weight. Pooling gives every patient the same weight.",
+    "In the mean, every fold counts equally. In the pooled accuracy, every patient does.",
     "For the mean, divide first and then average. To pool, add first and then divide.",
 )
 def folds(draw: Draw) -> Worked:

@@ -17,11 +17,11 @@ from course_lib.homework.questions.workings.steps import (
 from course_lib.homework.toolkit import Counts, counts_of, ratio
 
 _MEANINGS = {
-    "accuracy": "Accuracy is the proportion of all the predictions that are right.",
+    "accuracy": "Accuracy is the proportion of all the predictions that are correct.",
     "precision": "Precision divides TP by everyone who was predicted positive.",
     "recall": "Recall divides TP by everyone who really is positive.",
     "specificity": "Specificity divides TN by everyone who really is negative.",
-    "f1": "F1 is the harmonic mean of precision and recall. Its form in counts needs no rounding.",
+    "f1": "F1 is the harmonic mean of precision and recall. You can find it from the counts.",
     "npv": "The negative predictive value divides TN by everyone who was predicted negative.",
 }
 
@@ -80,11 +80,11 @@ def mcc(c: Counts, positive: str) -> Steps:
     top, totals = c.tp * c.tn - c.fp * c.fn, [c.tp + c.fn, c.fp + c.tn, c.tp + c.fp, c.fn + c.tn]
     yield from read_counts(c, positive)
     products = filled("{} × {} − {} × {}", c.tp, c.tn, c.fp, c.fn)
-    yield Equation("top", "TP × TN − FP × FN", products, top)
-    yield "For the bottom, multiply the totals of the two rows and of the two columns."
+    yield Equation("numerator", "TP × TN − FP × FN", products, top)
+    yield "For the denominator, multiply the totals of the two rows and of the two columns."
     yield Equation("product", filled("{} × {} × {} × {}", *totals), math.prod(totals))
     written = filled("{} / √({})", top, math.prod(totals))
-    yield Equation("MCC", "top / √(product)", written, top / math.sqrt(math.prod(totals)))
+    yield Equation("MCC", "numerator / √(product)", written, top / math.sqrt(math.prod(totals)))
 
 
 def harmonic_mean(precision: Any, recall: Any) -> Steps:
@@ -99,7 +99,7 @@ def harmonic_mean(precision: Any, recall: Any) -> Steps:
 
 
 def missing_recall(precision: Any, f1: Any) -> Steps:
-    yield "F1 is the harmonic mean of precision and recall. Turn its formula upside down."
+    yield "F1 is the harmonic mean of precision and recall. Write it with reciprocals."
     yield Equation("2 / F1", "1 / precision + 1 / recall")
     yield "Subtract 1 / precision from both sides, and put in the two scores that you know."
     inverse = 2 / f1 - 1 / precision
@@ -120,7 +120,7 @@ def a_test_for_each_job(tests: dict[str, Counts]) -> Steps:
 
 def against_the_baseline(c: Counts) -> Steps:
     yield from scores(c, "disease", ["accuracy"])
-    yield "The baseline always gives the commoner label, healthy. It is right for that whole row."
+    yield "The baseline always predicts the larger class, healthy. That whole row is then correct."
     yield Equation(
         "baseline", filled("({} + {}) / {}", c.fp, c.tn, sum(c)), ratio(c.fp + c.tn, sum(c))
     )
@@ -185,8 +185,8 @@ def flag_patients(
     flagged = sorted((risk for risk in risks if risk >= threshold), reverse=True)
     yield (
         f"The scores at or above {figure(threshold)} are {listed(flagged)}. The ill among these "
-        f"patients make TP = {c.tp}, and the healthy make FP = {c.fp}. The ill who have a lower "
-        f"score make FN = {c.fn}."
+        f"patients give TP = {c.tp}, and the healthy give FP = {c.fp}. The ill who have a lower "
+        f"score give FN = {c.fn}."
     )
     for metric in metrics:
         yield score(metric, c)

@@ -13,9 +13,9 @@ def one_against_the_rest(labels: Sequence[str], table: Matrix, which: int) -> St
     others = [i for i in range(len(table)) if i != which]
     yield f"TP is where the row Actual {label} meets the column Predicted {label}."
     yield Equation("TP", c.tp)
-    yield f"FN is the rest of that row: {label} cells that were called something else."
+    yield f"FN is the rest of that row: {label} cells that were predicted as another type."
     yield total_of("FN", [table[which][j] for j in others])
-    yield f"FP is the rest of that column: other cells that were called {label}."
+    yield f"FP is the rest of that column: other cells that were predicted as {label}."
     yield total_of("FP", [table[i][which] for i in others])
     yield "TN is every entry outside that row and that column, whether on the diagonal or not."
     yield total_of("TN", [table[i][j] for i in others for j in others])
@@ -47,7 +47,7 @@ def two_micro_averages(table: Matrix) -> Steps:
     right, cells = sum(_diagonal(table)), sum(map(sum, table))
     yield "Add up the rows to get all the cells. The correct labels are on the diagonal."
     yield total_of("cells", [sum(row) for row in table])
-    yield total_of("right", _diagonal(table))
+    yield total_of("correct", _diagonal(table))
     yield "Recall × size is a class's entry on the diagonal, so weighted recall is the accuracy."
     yield share("weighted", right, cells)
     yield Equation("wrong", filled("{} − {}", cells, right), cells - right)
@@ -74,7 +74,7 @@ def pooled(classes: int, cells: int, wrong: int) -> Steps:
 def behind_the_headline(classes: int, pooled_accuracy: Any) -> Steps:
     decisions = 100 * classes
     errors = decisions * (1 - pooled_accuracy)
-    yield f"Imagine 100 cells. Each is in all {classes} one-vs-rest tables."
+    yield f"Imagine 100 cells. Each of the {classes} tables holds a decision about each cell."
     yield Equation("decisions", filled("100 × {}", classes), decisions)
     yield Equation("wrong decisions", filled("{} × (1 − {})", decisions, pooled_accuracy), errors)
     yield "A wrongly labelled cell makes two wrong decisions: one FN and one FP."

@@ -88,7 +88,7 @@ def merging_or_splitting(clusterings: dict[str, Counts]) -> Steps:
 
 
 def adjusted(rand: Any, chance: Any) -> Steps:
-    yield "Measure the lead over chance, and divide it by the lead that a perfect clustering has."
+    yield "Subtract the chance level. Then divide by 1 − chance, so that a perfect score is 1."
     yield Equation(
         "adjusted Rand index",
         "(Rand index − chance) / (1 − chance)",

@@ -32,7 +32,7 @@ def scale(features: dict[str, tuple[int, list[int]]]) -> Steps:
 
 def scale_then_measure(features: dict[str, tuple[int, list[int]]]) -> Steps:
     yield from scale(features)
-    yield "Scale P1 in the same way. Then take the size of the difference in each feature."
+    yield "Scale P1 in the same way. Then take the absolute difference in each feature."
     differences = []
     for name, (value, training) in features.items():
         new, first = _scaled(value, training), _scaled(training[0], training)
@@ -44,7 +44,7 @@ def scale_then_measure(features: dict[str, tuple[int, list[int]]]) -> Steps:
 
 
 def distances(first: Sequence[Any], second: Sequence[Any]) -> Steps:
-    yield "Take the size of the difference in each feature."
+    yield "Take the absolute difference in each feature."
     across, up = (abs(a - b) for a, b in zip(first, second, strict=True))
     yield Equation("difference in height", filled("|{} − {}|", first[0], second[0]), across)
     yield Equation("difference in weight", filled("|{} − {}|", first[1], second[1]), up)
@@ -85,7 +85,7 @@ def leave_one_out(table: Matrix, labels: Sequence[str], ks: Sequence[int]) -> St
         right[k] = sum(row[-1] == "yes" for row in rows.values())
         rule = f"the {k} nearest patients vote" if k > 1 else "the nearest patient gives the label"
         yield f"With K = {k}, {rule}."
-        yield Table("Held out", ["Nearest", "Predicted", "Right?"], rows)
+        yield Table("Held out", ["Nearest", "Predicted", "Correct?"], rows)
         yield share("accuracy", right[k], len(labels))
     if len(ks) > 1:
         yield f"Choose K = {max(right, key=right.__getitem__)}, which has the higher accuracy."
@@ -118,7 +118,7 @@ def rounds(patients: int, fold_count: int, settings: int) -> Steps:
 def choose_k(validation: dict[str, Any]) -> Steps:
     best = max(validation, key=validation.__getitem__)
     yield (
-        "The training accuracy cannot choose K. With K = 1 it is always 1, because each patient "
+        "Do not choose K by training accuracy. With K = 1 it is always 1, because each patient "
         "is their own nearest neighbour."
     )
     yield (
