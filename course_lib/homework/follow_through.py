@@ -86,5 +86,7 @@ def _could_be_a_slip(part: Part, value: Any, shows_work: bool) -> bool:
         return False
     if isinstance(part, Score) and value % 1 == 0 and part.right % 1 != 0:
         return False
+    if isinstance(part, Score) and not shows_work and round(value, 1) == value:
+        return False  # such as 0.1 and 0.2, with nothing to show that they were calculated
     size, right_size = abs(value), abs(part.right)
     return shows_work or right_size / MAX_SLIP_FACTOR <= size <= right_size * MAX_SLIP_FACTOR

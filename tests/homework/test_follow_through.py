@@ -2,8 +2,9 @@
 
 import pytest
 
-from course_lib.homework import Choice, Count, Worked
+from course_lib.homework import Choice, Count, Score, Worked
 from course_lib.homework.assignment import homework_names, load_assignment
+from course_lib.homework.follow_through import with_follow_through
 
 
 def question_of(homework, name, sealed=True):
@@ -56,6 +57,13 @@ def test_counts_in_equal_steps_earn_no_follow_through():
     for problem in map(question.problem, "abcdefgh"):
         answer = [1, 2, 3, 4, 5 / 10]
         assert question.mark(problem, answer).earned == problem.mark(answer).earned
+
+
+def test_round_guesses_earn_no_follow_through():
+    width = Score("width", 0.25, follows=lambda low, high: high - low)
+    problem = Worked(parts=[Score("low", 0.123), Score("high", 0.373), width])
+    for answer, earned in [([0.1, 0.3, 0.2], 0), ([0.135, 0.335, 0.2], 1)]:
+        assert with_follow_through(problem, answer, problem.mark(answer)).earned == earned
 
 
 def test_answers_to_the_practice_numbers_earn_no_follow_through():
