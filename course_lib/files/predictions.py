@@ -30,8 +30,8 @@ from course_lib.files.missing_values import MAYBE_MISSING, without_missing
 from course_lib.files.name_evidence import CLUSTER
 from course_lib.files.repeats import Subset, one_setting, patient_names, with_name_starts
 from course_lib.files.score_meaning import ScoreColumn
-from course_lib.files.table import HEAD_ROWS
-from course_lib.files.table_file import Table, heading, parse_table
+from course_lib.files.table import HEAD_ROWS, Table, heading
+from course_lib.files.table_file import parse_table
 from course_lib.files.text_file import read_bytes
 from course_lib.metrics.labels import spelling
 from course_lib.refusal import Refusal

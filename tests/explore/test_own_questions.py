@@ -452,3 +452,9 @@ def test_patients_are_found_by_a_plain_heading_or_the_start_of_a_name():
     assert panel.result.patients.nunique() == read(patient="start of image").patient.nunique() == 6
     by_class = [f"{'abcde'[row % 5]},a,type{row % 5}_{row}" for row in range(20)]
     assert written(" / ".join(["actual,predicted,cell", *by_class])).result.patients is None
+
+
+def test_a_wrong_certainty_explains_the_missing_slope():
+    panel = written("actual,predicted / 1,0.9 / 1,0.8 / 1,0.0 / 0,0.1 / 0,0.3")
+    panel.set({"page": "Calibration"})
+    assert "There is no slope" in text_of(panel)

@@ -20,8 +20,8 @@ from course_lib.files.interpretation import Interpretation, interpret
 from course_lib.files.predictions import tidied
 from course_lib.files.probabilities import label_columns, most_probable_name, read_probabilities
 from course_lib.files.repeats import with_name_starts
-from course_lib.files.table import HEAD_ROWS
-from course_lib.files.table_file import Table, parse_table
+from course_lib.files.table import HEAD_ROWS, Table
+from course_lib.files.table_file import parse_table
 from course_lib.metrics.calibration import Calibration
 from course_lib.metrics.roc import Roc
 from course_lib.models import evaluation
