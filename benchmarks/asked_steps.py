@@ -7,7 +7,9 @@ from tests.browser.site_walk import NOT_RECORDED, live_panel
 
 # A text for each panel. A step is a button's name, or a control's label and its new value.
 STEPS = {
-    "00": ["A=well; D=well; E=well; Always well"],
+    "00": [
+        "P1=well; P4=well; P5=well; Always well",
+    ],
     "01": [
         "P3=Yes; Always Yes; Reset; Positive class=No; Layout=scikit-learn",
         "TN=100; TP=0; FP=0",
@@ -15,14 +17,13 @@ STEPS = {
         "Threshold=0.20; Threshold=0.80",
     ],
     "02": [
-        "Sensitivity=0.990; Reset; Specificity=0.990; Reset; Prevalence=0.1%; Prevalence=30%;"
-        "Sensitivity=0.800; Specificity=0.990; Prevalence=0.1%",
+        "Sensitivity=0.99; Reset; Specificity=0.99; Reset; Prevalence=0.1%; Prevalence=30%",
         "Cost of a miss=100; Cost of a miss=200",
         "Threshold=0.00",
     ],
     "03": [
         "Class=fibroadenoma; Always the largest",
-        "Class 6 accuracy=1.000; Equal sizes; All wrong",
+        "Class 6 accuracy=1.00; Equal sizes; All wrong",
         "Class=CD4+/CD45RA+/CD25- Naive T; Misses corrected, %=100",
     ],
     "04": [
@@ -41,42 +42,43 @@ STEPS = {
         "Samples per patient=2; Samples per patient=5; Split=by patient (right)",
     ],
     "06": [
-        "S1’s cluster=B; S4’s cluster=NK",
-        "Pair=2 of 10; Pair=10 of 10",
-        "One each; C2=1; C4=5",
+        "Reset",
+        "Pair=2 of 10; All pairs",
+        "All in one",
         "Clusters=one each; Clusters=all in one; Clusters=as given; Shuffled, %=100",
     ],
     "07": [
         "Triple the start; Reset; w₀=-1.0",
-        "Update=2; Update=3; Starting weights=far off; Arithmetic of=Log-loss rule; Update=18;"
-        "Update=170; Starting weights=near zero; Learning rate α=0.1; Learning rate α=10;"
-        "Learning rate α=100; Update=240",
+        "Update=2; Update=3; Update=240; Learning rate α=0.1; Learning rate α=10;"
+        "Learning rate α=100",
         "NKG7=2.7; HLA-DRA=2.0",
         "Hidden units=1; Hidden units=2; Hidden units=3; Training steps=0; Training steps=100",
+        "Starting weights=far off; Arithmetic of=Log-loss rule; Update=18; Update=170",
     ],
     "08": [
         "Metric=recall; Metric=accuracy; Samples=400; Samples=800; Samples=1,600",
-        "Only logistic right=15; Only logistic right=21; Only logistic right=30; Both right=0",
+        "Only logistic correct=39; Only KNN correct=27; Both correct=0",
         "Shuffles=11; All 199",
         "Values of K tried=8; Study=2; Study=3",
     ],
     "09": [
         "Gene=CD3D; Mark the type=CD8+ Cytotoxic T; Gene=CD79A; Mark the type=CD19+ B",
-        "Components=no PCA; Distance=correlation; Reset; Clusters=30; K=1",
+        "Components=no PCA; Reset; Clusters=30; K=1",
     ],
     "10": [
         "Show=Matrix; Show=Mistakes",
-        "Threshold=0.3; Threshold=0.5; Group by=actual; Show=Calibration; Clustering sample",
+        "Group by=actual; Show=Calibration; Compare with=treg_knn_score; Reset; Threshold=0.33",
     ],
     "11": [
         "Probability=0.40; Probability=0.00; Probability=0.50",
-        "Stretch=× 3; Too high",
-        "Line’s data=held-out; Line’s data=training",
-        "Model=overfitted; Threshold=0.20; Model=repaired; Threshold=0.50",
+        "Overconfident; Too high",
+        "Fit the line on=validation; Fit the line on=training",
+        "Threshold=0.20; Model=overfitted; Model=repaired; Threshold=0.50",
     ],
     "12": [
-        "Test in=Switzerland; Train in=Switzerland; Test in=Budapest",
-        "The model sees=hospital only; The model sees=cholesterol gap; Folds=one per hospital",
+        "Test in=Switzerland",
+        "The model sees=hospital only; The model sees=cholesterol missing;"
+        "The model sees=hospital only; Folds=one per hospital; The model sees=six findings",
         "Group by=sex; Threshold=0.20",
         "Hold out=Switzerland; Train on=617; Hold out=Cleveland; Train on=160",
     ],
@@ -91,6 +93,8 @@ def take(panel, step: str) -> bool:
         button.click()
         return True
     control = panel.get_by_label(label, exact=True)
+    if not control.count():
+        return False
     if control.evaluate("node => node.matches('select')"):
         offered = value in control.locator("option").all_text_contents()
         return offered and bool(control.select_option(label=value))
