@@ -42,7 +42,7 @@ ALWAYS_COMPUTE = """() => {
         return compute.apply(this, move);
     };
 }"""
-# Everything that a page loads is a script, or comes after one.
+# The scripts that a page adds to itself. Its other downloads come after one of these.
 NOTE_EARLY_FILES = """
 window.earlyFiles = [];
 HTMLHeadElement.prototype.append = function (script) {
@@ -50,6 +50,8 @@ HTMLHeadElement.prototype.append = function (script) {
     if (!isLive) earlyFiles.push(script.getAttribute("src"));
     this.appendChild(script);
 };"""
+EARLY_FILES = """[...document.querySelectorAll("body > script[src], link[rel=stylesheet]")]
+    .map((each) => each.getAttribute("src") ?? each.getAttribute("href")).concat(earlyFiles)"""
 IS_COMPUTED = "async (figure) => (await unpackJson(`${figure.dataset.recording}/0.js`)).recipe"
 
 
@@ -77,7 +79,7 @@ def first_loads(site: Path) -> None:
             page.goto(path.as_uri())
             if page.locator("figure.panel").count():
                 page.locator("figure.panel > .cl-panel").first.wait_for(state="attached")
-                files = [path, *(site / name for name in page.evaluate("earlyFiles"))]
+                files = [path, *(site / name for name in page.evaluate(EARLY_FILES))]
                 row(path.stem, within(sum(map(os.path.getsize, files)) / 1e6, 0.5))
 
 

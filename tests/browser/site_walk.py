@@ -22,8 +22,9 @@ SHOWN = """(panel) => {
     const view = panel.querySelector(".cl-refused .cl-refusal") ?? panel.querySelector(".view");
     const copy = view.cloneNode(true);
     for (const slot of copy.querySelectorAll("[data-slot]")) slot.replaceChildren();
-    const drawn = [...view.querySelectorAll("[data-picture]")];
-    return [copy.textContent, drawn.map((each) => each.getAttribute("src") ?? each.href.baseVal)];
+    const drawn = [...view.querySelectorAll("[data-picture]")]
+        .filter((each) => each.naturalWidth ?? each.href.baseVal);
+    return [copy.textContent, drawn.map((each) => each.dataset.picture)];
 }"""
 
 
@@ -73,7 +74,7 @@ def expected(twin):
     view = BeautifulSoup(twin.html, "html.parser")
     for slot in view.select("[data-slot]"):
         slot.clear()
-    return seen(view.get_text(), twin.frame()["pictures"].values())
+    return seen(view.get_text(), twin.frame()["pictures"])
 
 
 def seen(text, pictures):

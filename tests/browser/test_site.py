@@ -247,7 +247,7 @@ def test_with_scripts_off_or_recordings_gone_each_still_says_that_it_is_one(less
         assert page.locator("figcaption:visible").count() == len(PANELS)
         assert page.locator(".highlight").first.is_visible()
         assert page.get_by_role("button").count() == 0
-    shutil.copy(site / "01_mine.html", tmp_path)
+    shutil.copytree(site, tmp_path, ignore=shutil.ignore_patterns("recordings"), dirs_exist_ok=True)
     with another_page(lesson) as page:
         open_lesson(page, tmp_path)
         page.get_by_text("The live panel could not be loaded").first.wait_for()
@@ -264,7 +264,8 @@ def test_under_a_sub_path_the_front_page_is_live_without_python_and_search_finds
         page.get_by_text("Nothing was found").wait_for()  # it is only in a folded answer
         enter(page.get_by_role("searchbox"), "PREDICTS <firs")
         assert page.locator("mark").all_text_contents() == ["Predict", "first"]
-        assert all(url.startswith((address, "data:")) and "/python/" not in url for url in asked)
+        assert all(url.startswith((address, "data:")) for url in asked)
+        assert page.evaluate("SITE.library") not in "".join(asked)
         page.get_by_role("link", name="A question").tap()
         page.wait_for_url(f"{address}01_mine.html#A-question")
 

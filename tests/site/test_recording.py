@@ -5,8 +5,10 @@ import gzip
 import json
 from itertools import product
 from math import prod
+from urllib.request import urlopen
 
 import ipywidgets as widgets
+from PIL import Image
 
 import course_lib as cl
 from course_lib.tools.site.recording.walk import Recording
@@ -92,11 +94,14 @@ def test_a_computed_panel_has_its_recipe_and_its_presets(tmp_path):
         assert held[tuple(panel.frame()["position"])]["html"] == panel.html
 
 
-def test_a_backdrop_is_stored_once(tmp_path):
+def test_a_backdrop_is_stored_once_with_the_same_pixels(tmp_path):
     panel = cl.explore.threshold([0, 1, 1], [0.2, 0.4, 0.9])
     _, held = record(tmp_path, panel, positions=12)
     frames = [frame for key, frame in held.items() if isinstance(key, tuple)]
     assert len(held) - len(frames) == 1 and all("data:" not in each["html"] for each in frames)
+    [(key, address)] = panel.frame()["pictures"].items()
+    stored, drawn = (Image.open(urlopen(each)).convert("RGB") for each in (held[key], address))
+    assert stored.tobytes() == drawn.tobytes() and len(held[key]) < len(address)
 
 
 def test_controls_that_follow_one_another_are_recorded_step_by_step(tmp_path):

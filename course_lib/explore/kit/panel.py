@@ -47,6 +47,7 @@ class Panel:
     hint: Says what can be dragged.
     steps: For any control, values that the site's recording must offer.
     most_recorded: How many positions the site may record, if the panel is slow.
+    not_recorded: Controls that the site disables, since their moves are too slow to record.
 
     >>> from course_lib.explore.kit.controls import slider
     >>> def show(values):
@@ -72,11 +73,12 @@ class Panel:
         hint: str = "Move a control.",
         steps: Mapping[str, Iterable[Any]] | None = None,
         most_recorded: int | None = None,
+        not_recorded: Iterable[str] = (),
     ) -> None:
         self.title, self._given, self._show = title, dict(controls), show
         self._rows, self._links, self._hint = rows or [list(controls)], links or {}, hint
         self._steps = {name: list(values) for name, values in (steps or {}).items()}
-        self.most_recorded = most_recorded
+        self.most_recorded, self._not_recorded = most_recorded, set(not_recorded)
         self._setting = False
         self._stage: Any = None
         if not all(isinstance(control, Control) for control in controls.values()):
@@ -244,7 +246,7 @@ class Panel:
         """
         offered = {}
         for name, control in self._drawn().items():
-            if control.kind != "text":
+            if control.kind != "text" and name not in self._not_recorded:
                 values = [control.value, *self._steps.get(name, [])]
                 values += [each[name] for each in self._presets.values() if name in each]
                 usual = control.round_positions(round_values)
@@ -301,12 +303,13 @@ class Panel:
         from course_lib.explore.kit.stage.widget import Stage
 
         self._stage, drawn = Stage(self), self._drawn()
-        fallback = ipywidgets.HTML(self._still()._repr_html_()).add_class("cl-fallback")
+        fallback = ipywidgets.HTML(self.still()._repr_html_()).add_class("cl-fallback")
         self._stage.observe(lambda _: setattr(fallback, "value", ""), "mounted")
         foreign = [each for name, each in self._widgets.items() if name not in drawn]
         return ipywidgets.VBox([*foreign, self._stage, fallback]).add_class("cl-box")
 
-    def _still(self) -> View:
+    def still(self) -> View:
+        """The panel as a picture of its present position."""
         settings = [
             f"{control.description or name}: {shown_value(control, control.value)}"
             for name, control in (self._holders | self._drawn()).items()
@@ -316,7 +319,7 @@ class Panel:
         return View(macros("explore/kit/parts.html").still(self.title, line, self.html))
 
     def _repr_mimebundle_(self, **_options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        still, metadata = self._still(), {"course_lib": {"panel": True}}
+        still, metadata = self.still(), {"course_lib": {"panel": True}}
         data: dict[str, Any] = {"text/plain": repr(still), "text/html": still._repr_html_()}
         try:
             model_id = self.widget.model_id
@@ -327,7 +330,7 @@ class Panel:
         return data, for_colab | metadata
 
     def __repr__(self) -> str:
-        return repr(self._still())
+        return repr(self.still())
 
 
 def _positions(drawn: Mapping[str, Control], values: Mapping[str, Any]) -> dict[str, Any]:

@@ -94,7 +94,7 @@ def boundary(X: Features, y: Labels, positive: Any = None) -> Panel:
         presets={label: dict(zip(WEIGHTS, w, strict=True)) for label, w in presets.items()},
         hint="Drag the line to shift it, or the dot to turn it.",
         steps=NEAR_THE_START,
-        most_recorded=7000,
+        most_recorded=4500,
     )
 
 
@@ -166,7 +166,7 @@ def gradient_descent(X: Features, y: Labels, positive: Any = None) -> Panel:
     }
     rows = [["update", "rate"], ["rule", "start"]]
     title, first_updates = "Gradient descent, one update at a time", {"update": range(1, 11)}
-    return Panel(title, controls, show, rows=rows, steps=first_updates)
+    return Panel(title, controls, show, rows=rows, steps=first_updates, most_recorded=750)
 
 
 def one_vs_rest(X: Features, y: Labels) -> Panel:

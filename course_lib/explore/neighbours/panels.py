@@ -100,7 +100,7 @@ def knn(
     rows = [["x", "y", "k"], ["distance", "scaling"]]
     title, hint = f"Classify {name}", f"Drag {name}."
     # On the site, a drag needs finer steps than the usual number of positions would give.
-    return Panel(title, moves | settings, show, rows=rows, hint=hint, most_recorded=9500)
+    return Panel(title, moves | settings, show, rows=rows, hint=hint, most_recorded=4200)
 
 
 def loocv(

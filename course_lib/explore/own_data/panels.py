@@ -175,7 +175,8 @@ class OwnPredictions(Panel):
             ],
             presets=EXAMPLES if file == SAMPLE else None,
             steps={"threshold": [hundredths / 100 for hundredths in range(101)]},
-            most_recorded=1200,
+            most_recorded=1000,
+            not_recorded=["actual", "predicted", "patient", "task", "names"],
         )
 
     def set(self, values: Values, cause: str = "") -> None:

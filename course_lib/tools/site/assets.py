@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 
 from course_lib.explore.kit import stage
@@ -12,7 +11,7 @@ from course_lib.homework.practice import page as practice
 from course_lib.homework.practice.topics import TOPICS
 from course_lib.tools.site import python_files
 from course_lib.tools.site.pages import Addresses
-from course_lib.tools.site.site_folder import PYTHON, Attachments
+from course_lib.tools.site.site_folder import ASSETS, Attachments
 
 # These share one scope with the stage's scripts, and run in this order.
 _PANEL_SCRIPTS = ("unpacking.js", "worker.js", "python.js", "recorded.js", "player.js")
@@ -28,12 +27,13 @@ _PAGE_SCRIPTS = (
 
 @dataclass(frozen=True)
 class Assets:
-    """Each is the content of a <style> or a <script>. The slides take only the first two."""
+    """What a live page holds, and the `folder` of what all the pages share.
 
-    panel_style: Markup
-    panel_script: Markup
-    page_style: Markup
-    page_script: Markup
+    That has panels.css and panels.js, and for all but the slides, page.css and page.js.
+    """
+
+    folder: str
+    settings: dict[str, Any]  # SITE, in scripts/site.d.ts
     early_script: Markup  # for the head, before anything is drawn
 
 
@@ -43,8 +43,8 @@ def live_assets(
     """Attach the files of the page's Python. Without a `pyodide` folder, pages use the CDN."""
     copied = pyodide and python_files.write_pyodide(pyodide, scratch / "pyodide")
     settings: dict[str, Any] = {
-        "library": attachments.add(PYTHON, python_files.write_library(scratch / "library")),
-        "pyodide": copied and attachments.add(PYTHON, copied),
+        "library": attachments.add(ASSETS, python_files.write_library(scratch / "library")),
+        "pyodide": copied and attachments.add(ASSETS, copied),
         "cdn": None if copied else python_files.PYODIDE_CDN,
         "sizes": python_files.PYODIDE_FILES,
         "addresses": dict(addresses),
@@ -54,14 +54,16 @@ def live_assets(
             if (lesson := topic.section.href.partition("#")[0]) in addresses
         },
     }
-    opening = f"const SITE = {htmlsafe_json_dumps(settings)};\n"
-    return Assets(
-        panel_style=Markup(stage.STYLESHEET),
-        panel_script=Markup("\n".join([opening, stage.SCRIPT, *map(_read, _PANEL_SCRIPTS)])),
-        page_style=Markup(practice.STYLESHEET + _read("live.css")),
-        page_script=Markup("\n".join([practice.SCRIPT, *map(_read, _PAGE_SCRIPTS)])),
-        early_script=Markup(_read("theme.js")),
-    )
+    shared = {
+        "panels.css": [stage.STYLESHEET],
+        "panels.js": [stage.SCRIPT, *map(_read, _PANEL_SCRIPTS)],
+        "page.css": [practice.STYLESHEET, _read("live.css")],
+        "page.js": [practice.SCRIPT, *map(_read, _PAGE_SCRIPTS)],
+    }
+    (folder := scratch / "shared").mkdir()
+    for name, parts in shared.items():
+        (folder / name).write_text("\n".join(parts), encoding="utf-8")
+    return Assets(attachments.add(ASSETS, folder), settings, Markup(_read("theme.js")))
 
 
 def _read(name: str) -> str:

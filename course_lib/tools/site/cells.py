@@ -110,7 +110,8 @@ def _output(output: NotebookNode, folder: Path) -> str:
     data = output.get("data", {})
     text = strip_ansi(output.get("text") or data.get("text/plain", ""))
     if is_panel(output):
-        return _parts().panel(_still(data["text/html"]), data.get(RECORDING))
+        still = f'<div class="cl">{data[VIEW]}</div>' if VIEW in data else data["text/html"]
+        return _parts().panel(_without_remark(still), data.get(RECORDING))
     if VIEW in data:
         return _parts().view(Markup(data[VIEW]))
     if spec := output.get("metadata", {}).get(PRACTICE):
@@ -129,7 +130,7 @@ def _output(output: NotebookNode, folder: Path) -> str:
     return Markup('<pre class="output{}">{}</pre>').format("" if has_columns else " wraps", text)
 
 
-def _still(html: str) -> Markup:
+def _without_remark(html: str) -> Markup:
     """A saved panel says that its cell must be run. On a page, the caption takes that place."""
     still = BeautifulSoup(html, "html.parser")
     if remark := still.select_one(".settings > i"):

@@ -10,6 +10,7 @@ from bs4 import BeautifulSoup, Tag
 from markupsafe import Markup
 from nbformat import NotebookNode
 
+from course_lib.explore.kit.panel import is_panel
 from course_lib.explore.kit.templating import macros, render
 from course_lib.tools.present import deck
 from course_lib.tools.site.assets import Assets
@@ -24,7 +25,8 @@ _PARTS = "tools/site/templates/parts.html"
 def slides(path: Path, notebook: NotebookNode, addresses: Addresses, live: Assets | None) -> str:
     """The whole page of a notebook that has slideshow metadata."""
     for output in (output for cell in notebook.cells for output in cell.get("outputs", [])):
-        output.get("data", {}).pop(VIEW, None)  # the slides style the notebook's own form
+        if not is_panel(output):
+            output.get("data", {}).pop(VIEW, None)  # the slides style the notebook's own form
     cells = [
         (cell, linked_cell(path, cell, addresses, "shown" if deck.shows_code(cell) else "left out"))
         for cell in notebook.cells

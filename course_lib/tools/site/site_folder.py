@@ -19,7 +19,7 @@ from urllib.parse import quote
 
 from course_lib.refusal import Refusal
 
-RECORDINGS, PYTHON, DOWNLOADS = "recordings", "python", "downloads"
+RECORDINGS, ASSETS, DOWNLOADS = "recordings", "assets", "downloads"
 _STAMP = re.compile(rb"<!-- course export (\w+) -->\s*\Z")
 _UNFINISHED = ".course-export-"
 _STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
@@ -29,7 +29,7 @@ class Attachments(dict[str, Path]):
     """The folders that go beside the pages, each by its address in the site."""
 
     def add(self, kind: str, folder: Path) -> str:
-        """Return the folder's address. `kind` is RECORDINGS, PYTHON or DOWNLOADS."""
+        """Return the folder's address. `kind` is RECORDINGS, ASSETS or DOWNLOADS."""
         address = f"{kind}/{_folder_digest(folder)}"
         self[address] = folder
         return address
@@ -108,7 +108,7 @@ def _remove_withdrawn_pages(folder: Path, current: Collection[str]) -> list[Path
 def _remove_unused_attachments(folder: Path) -> None:
     """A page that stays, such as an edited copy, keeps the files that it uses."""
     pages = b"".join(path.read_bytes() for path in folder.glob("*.html") if path.is_file())
-    for kind in (RECORDINGS, PYTHON, DOWNLOADS):
+    for kind in (RECORDINGS, ASSETS, DOWNLOADS):
         for attached in folder.glob(f"{kind}/*/"):
             if attached.name.encode() not in pages and _is_whole(attached):
                 for path in _files(attached):

@@ -19,7 +19,7 @@ from course_lib.tools.running import MAX_CELL_SECONDS, notebook_client
 
 MOST_KERNELS = 4
 RECORDING = "application/x-course-recording"  # in a panel's output: where its recording is
-VIEW = "application/x-course-view"  # its HTML with no inline styles, which can reflow on a phone
+VIEW = "application/x-course-view"  # HTML with no inline styles: it is smaller, and can reflow
 _RECORDER = "__import__('importlib').import_module('course_lib.tools.site.recording.recorder')"
 # The kernels share the cores already, and a lesson's own progress bars would end up on its page.
 _ENVIRONMENT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TQDM_DISABLE": "1"}

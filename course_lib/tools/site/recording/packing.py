@@ -6,10 +6,13 @@ what the other files hold.
 
 import base64
 import gzip
+import io
 import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
+
+from PIL import Image
 
 Position = tuple[Any, ...]
 FRAME_FILE_LETTERS = 600_000  # before gzip, which leaves about a twentieth
@@ -41,13 +44,26 @@ class Pack:
         used = dict.fromkeys(key for _, keys in frames.values() for key in keys)
         files = [
             *_split(((key, text) for key, (text, _) in frames.items()), FRAME_FILE_LETTERS),
-            *_split(((key, as_json(self._pictures[key])) for key in used), PICTURE_FILE_LETTERS),
+            *_split(
+                ((key, as_json(_smaller(self._pictures[key]))) for key in used),
+                PICTURE_FILE_LETTERS,
+            ),
         ]
         folder.mkdir()
         contents = about | {"files": [list(file) for file in files]}
         write_packed(folder / "0.js", as_json(contents).encode())
         for number, file in enumerate(files, start=1):
             write_packed(folder / f"{number}.js", f"[{','.join(file.values())}]".encode())
+
+
+def _smaller(address: str) -> str:
+    """A PNG as lossless WebP, which takes about a third less."""
+    kind, _, content = address.partition(",")
+    if kind != "data:image/png;base64":
+        return address
+    file = io.BytesIO()
+    Image.open(io.BytesIO(base64.b64decode(content))).save(file, "webp", lossless=True)
+    return f"data:image/webp;base64,{base64.b64encode(file.getvalue()).decode()}"
 
 
 def _split(texts: Iterable[tuple[Any, str]], letters: int) -> Iterator[dict[Any, str]]:

@@ -16,20 +16,22 @@ _recorded = 0
 
 
 def watch(recording_type: str, view_type: str) -> None:
-    """From here on, outputs have these MIME types: a panel's number, and a view's bare HTML."""
+    """From here on, outputs have these MIME types: a panel's number, and bare HTML."""
 
     def number(panel: Panel) -> str:
         _shown.append(panel)
         return str(len(_shown))
 
     _add_format(recording_type, Panel, number)
-    _add_format(view_type, View, lambda view: str(view.html))
+    views = _add_format(view_type, View, lambda view: str(view.html))
+    views.for_type(Panel, lambda panel: str(panel.still().html))
 
 
-def _add_format(mime_type: str, shown: type, function: Callable[[Any], str]) -> None:
+def _add_format(mime_type: str, shown: type, function: Callable[[Any], str]) -> BaseFormatter:
     formatter = BaseFormatter(format_type=mime_type, print_method="_repr_for_site_")
     formatter.for_type(shown, function)
     get_ipython().display_formatter.formatters[mime_type] = formatter  # type: ignore[union-attr]
+    return formatter
 
 
 def record_new(folder: str) -> None:

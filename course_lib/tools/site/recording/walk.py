@@ -17,10 +17,11 @@ from course_lib.tools.site.recording.packing import Pack, Position
 
 Layout = dict[str, Any]
 Setting = Any  # the number of a step, or what a box holds
-Steps = dict[str, dict[Setting, int]]  # each control's settings, and how unlikely each choice is
+Steps = dict[str, dict[Setting, float]]  # each control's settings, and how unlikely each choice is
 Mover = str | int  # a control's name, or a preset's number
 MOST_POSITIONS = 3000  # unless the panel gives its own `most_recorded`
-MOST_IF_COMPUTED = 1100  # the page's Python gives the rest
+MOST_IF_COMPUTED = 300  # the page's Python gives the rest
+MOST_TO_SPARE_PYTHON = 1100  # a computed panel with no more than these is recorded whole
 ROUND_VALUES = (3, 5, 7, 11, 16, 21, 31, 41, 61, 101, 201, 501)  # the most that a slider gets
 ROUND_VALUES_IF_NONE_FIT = 11
 MOST_VIEWS = 24  # combinations of a panel's switches
@@ -43,7 +44,7 @@ class Recording:
 
     def __init__(self, panel: Panel) -> None:
         self._panel = panel
-        self._most = panel.most_recorded or (MOST_IF_COMPUTED if panel.recipe else MOST_POSITIONS)
+        self._most = panel.most_recorded or _usual_most(panel)
         self._round_values = _round_values(panel, self._most)
         self._pack, self._order = Pack(), count()
         self.stops: dict[Position, _Stop] = {}
@@ -183,7 +184,7 @@ class Recording:
         return self._layouts.index(layout)
 
     def _steps_now(self, layout: Layout) -> Steps:
-        """A reader is likelier to choose a declared step than a round value that fills a gap."""
+        """A step is unlikely if it is one of many, and more so if it only fills a gap."""
         declared = self._panel.recorded_steps(0)
         offered = {
             name: self._panel.recorded_steps(most)[name]
@@ -191,7 +192,8 @@ class Recording:
         }
         return {
             control["name"]: {
-                setting: 1 if setting in declared[control["name"]] else 2
+                setting: math.log2(len(offered[control["name"]]) + 1)
+                + (0 if setting in declared[control["name"]] else 2)
                 for setting in offered.get(control["name"], [])
                 if "count" not in control or 0 <= setting < control["count"]  # it may have shrunk
             }
@@ -202,11 +204,11 @@ class Recording:
     def _limits(self, offered: list[Layout]) -> str:
         """How the recording falls short of the notebook's panel, for the reader."""
         controls, actions = offered[0]["controls"], offered[0]["actions"]
-        drawn = {control["name"] for control in controls if control["kind"] != "text"}
+        hidden = {control["name"] for control in controls if control["hidden"]}
         fixed = [
             control.description or name
             for name, control in self._panel.controls.items()
-            if name not in drawn
+            if name not in self._round_values and name not in hidden
         ]
         fixed += [action["label"] for action in actions if "changes" not in action]
         sentences = []
@@ -233,6 +235,13 @@ class Recording:
                 "recipe": self._panel.recipe if limits or takes_any_number else None,
             },
         )
+
+
+def _usual_most(panel: Panel) -> int:
+    if not panel.recipe:
+        return MOST_POSITIONS
+    positions = math.prod(each.get("count", math.inf) for each in panel.layout()["controls"])
+    return positions if positions <= MOST_TO_SPARE_PYTHON else MOST_IF_COMPUTED
 
 
 def _round_values(panel: Panel, most_positions: int) -> dict[str, int]:

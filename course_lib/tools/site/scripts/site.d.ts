@@ -1,4 +1,4 @@
-/** assets.py writes this into every live page. */
+/** assets.py makes this for every live page. */
 declare const SITE: {
   /** The folder of the course's own Python modules. */
   library: string;
