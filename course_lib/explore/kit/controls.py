@@ -212,7 +212,7 @@ class Choice(Control):
     def round_positions(self, most: int) -> list[Any]:
         last = len(self.options) - 1
         if self.kind != "slider":
-            return list(range(last + 1))
+            return list(range(last + 1)) if most else []
         return Slider(description="", value=0, min=0, max=last).round_positions(most)
 
 

@@ -174,8 +174,12 @@ class OwnPredictions(Panel):
                 ["page"],
             ],
             presets=EXAMPLES if file == SAMPLE else None,
-            steps={"threshold": [hundredths / 100 for hundredths in range(101)]},
-            most_recorded=1000,
+            steps={
+                "threshold": [hundredths / 100 for hundredths in range(101)],
+                "group": ["actual"],  # lesson 10 asks for these two together
+                "versus": ["treg_knn_score"],
+            },
+            most_recorded=1100,
             not_recorded=["actual", "predicted", "patient", "task", "names"],
         )
 

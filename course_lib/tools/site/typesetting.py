@@ -62,8 +62,14 @@ def _letters(part: Tag) -> float:
     """Its width, roughly. From this, the style sheet makes a wide piece small enough to fit."""
     widths = [_letters(child) for child in part.find_all(True, recursive=False)]
     if not widths:
-        return 2 if part.name == "mo" and part.get_text() not in "()[]," else len(part.get_text())
-    return max(widths) + 0.5 if part.name in ("mfrac", "mtable") else sum(widths)
+        text = part.get_text()
+        is_operator = part.name == "mo" and text not in "()[],"
+        return 2 if is_operator else len(text) + 0.25 * sum(map(str.isupper, text))
+    return (
+        max(widths) + 0.5
+        if part.name in ("mfrac", "mtable")
+        else sum(widths) + 2 * (part.name == "msqrt")
+    )
 
 
 def _is_operand(part: Tag | None) -> bool:

@@ -184,22 +184,21 @@ class Recording:
         return self._layouts.index(layout)
 
     def _steps_now(self, layout: Layout) -> Steps:
-        """A step is unlikely if it is one of many, and more so if it only fills a gap."""
-        declared = self._panel.recorded_steps(0)
-        offered = {
-            name: self._panel.recorded_steps(most)[name]
-            for name, most in self._round_values.items()
-        }
-        return {
-            control["name"]: {
-                setting: math.log2(len(offered[control["name"]]) + 1)
-                + (0 if setting in declared[control["name"]] else 2)
-                for setting in offered.get(control["name"], [])
-                if "count" not in control or 0 <= setting < control["count"]  # it may have shrunk
-            }
-            for control in layout["controls"]
-            if not (control["disabled"] or control["hidden"])
-        }
+        """A step is unlikely if it is one of many, and more so if it was not declared."""
+        steps = {}
+        for control in layout["controls"]:
+            name = control["name"]
+            if name in self._round_values and not (control["disabled"] or control["hidden"]):
+                declared = self._panel.recorded_steps(0)[name]
+                offered = self._panel.recorded_steps(self._round_values[name])[name]
+                steps[name] = {
+                    setting: math.log2(
+                        1 + (len(declared) if setting in declared else 4 * len(offered))
+                    )
+                    for setting in offered
+                    if "count" not in control or 0 <= setting < control["count"]  # it may shrink
+                }
+        return steps
 
     def _limits(self, offered: list[Layout]) -> str:
         """How the recording falls short of the notebook's panel, for the reader."""
