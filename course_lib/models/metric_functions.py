@@ -13,23 +13,42 @@ from course_lib.metrics.columns import CodedLabels
 from course_lib.metrics.scoring import Scorer, metric_name
 from course_lib.refusal import Refusal
 
+_NOISE = 1e-12  # of floating-point arithmetic
+
 
 def refuse_function_of_scores(function: Scorer, classes: CodedLabels) -> None:
     """Given labels in place of scores, such a function would return a plausible, wrong number."""
     if len(classes.labels) != 2:
         return _refuse_failure_on_labels(function, classes)
-    # All the scores are under 0.5 and none is a label, so only a judge of scores sees a change.
-    rising, falling = 0.1 + 0.3 * classes.codes, 0.4 - 0.3 * classes.codes
     try:
-        values = [_call(function, classes, scores) for scores in (rising, falling)]
+        judges_scores = _judges_order(function, classes) or _judges_probability(function, classes)
     except Exception:  # a function of labels may fail on scores in any way
         return
-    if abs(values[0] - values[1]) > 1e-12:
+    if judges_scores:
         raise Refusal(
             "The function in metric= judges scores, but here it would be given predicted labels. "
             'Use metric="auc" or metric="average precision", or apply your function to the '
             "predicted_scores of cl.cross_validate. If it is for labels, compare them with ==."
         )
+
+
+def _judges_order(function: Scorer, classes: CodedLabels) -> bool:
+    """As an AUC does: the order of the scores matters, and their sizes do not."""
+    rising = 0.1 + 0.3 * classes.codes  # all under 0.5, so a threshold sees no change
+    value = _call(function, classes, rising)
+    sees_order = abs(value - _call(function, classes, 0.5 - rising)) > _NOISE
+    uneven = rising + np.linspace(0, 0.05, len(rising))
+    return sees_order and abs(value - _call(function, classes, uneven**2)) < _NOISE
+
+
+def _judges_probability(function: Scorer, classes: CodedLabels) -> bool:
+    """As log-loss does: of all single probabilities for everyone, the prevalence scores best."""
+    prevalence = classes.codes.mean()
+    lower, at, higher = (
+        _call(function, classes, np.full(len(classes.codes), probability))
+        for probability in (prevalence / 2, prevalence, (1 + prevalence) / 2)
+    )
+    return at < min(lower, higher) - _NOISE or at > max(lower, higher) + _NOISE
 
 
 def _refuse_failure_on_labels(function: Scorer, classes: CodedLabels) -> None:

@@ -143,6 +143,22 @@ def test_a_function_of_scores_is_not_given_labels(function):
         cl.cross_validate(LogisticRegression(), TWO, Y == 0, metric=function)
 
 
+@pytest.mark.parametrize(
+    ("function", "oracle"),
+    [
+        (lambda a, b: sum(a * b) / sum(a), metrics.recall_score),
+        (lambda a, b: sum(a * b) / sum(b), metrics.precision_score),
+        (lambda a, b: 2 * sum(a * b) / sum(a + b), metrics.f1_score),
+        (lambda a, b: np.corrcoef(a, b)[0, 1], metrics.matthews_corrcoef),
+        (metrics.mean_absolute_error, metrics.zero_one_loss),
+    ],
+)
+def test_arithmetic_on_labels_of_0_and_1_is_a_metric(function, oracle):
+    y = (Y == 0).astype(int)
+    result = cl.cross_validate(cl.KNN(3), TWO, y, metric=function)
+    assert result.pooled == pytest.approx(oracle(y, result.predicted))
+
+
 def test_with_many_classes_too_a_function_of_scores_is_refused():
     with pytest.raises(cl.Refusal, match='metric="macro auc"'):
         cl.cross_validate(cl.KNN(), TWO, Y, metric=metrics.roc_auc_score)
