@@ -30,7 +30,7 @@ def browser():
 @pytest.fixture
 def page(browser):
     with browser.new_page(viewport=PROJECTOR) as page:
-        page.set_default_timeout(120_000)
+        page.set_default_timeout(60_000)
         yield page
 
 
@@ -61,7 +61,7 @@ def test_present_is_large_live_folded_and_offline(page):
         assert f"{address}?token={TOKEN}" in log.read_text(encoding="utf-8")
         page.goto(f"{address}?token={TOKEN}")
         panel = page.locator(".cl-panel").first
-        panel.get_by_role("slider", name="P3").press("ArrowRight")
+        panel.get_by_role("slider", name="P3").press("ArrowLeft")
         panel.get_by_text("P3 moved from FN to TP").wait_for()
 
         shown = page.locator("body").inner_text()
@@ -74,7 +74,7 @@ def test_present_is_large_live_folded_and_offline(page):
 
         page.get_by_role("link", name="Imbalance and screening").click()
         page.locator(".cl-panel .change").nth(2).wait_for()
-        page.locator("mjx-container").wait_for()
+        page.locator("mjx-container").first.wait_for()
         page.wait_for_function("document.querySelector('.cl-panel').style.fontSize")
         for panel, question in zip(
             page.locator(".cl-panel").all(), page.locator(".vote").all(), strict=True

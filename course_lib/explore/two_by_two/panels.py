@@ -123,7 +123,7 @@ def _with_switches(edits: dict[str, Control], show: Any, always: Any, hint: str)
         "Edit the predictions",
         edits | switches,
         show,
-        rows=[list(edits), list(switches)],
+        rows=[*_even_rows(list(edits)), list(switches)],
         presets={f"Always {short(label, 14)}": values for label, values in always.items()},
         hint=hint,
     )
@@ -141,6 +141,12 @@ def _both_labels(
     yes = labels[code] if code >= 0 else type(labels[0])(1) if positive is None else positive
     absent = classes[1] if isinstance(yes, str) else type(yes)(not yes)
     return yes, next((label for label in labels if label != yes), absent)
+
+
+def _even_rows(names: list[str]) -> list[list[str]]:
+    """Six sliders fit in a row. More than six share two rows equally."""
+    half = (len(names) + 1) // 2
+    return [names] if len(names) <= 6 else [names[:half], names[half:]]
 
 
 def counts(confusion: Confusion) -> Panel:
