@@ -162,6 +162,8 @@ class OwnPredictions(Panel):
         self._file: OwnFile | Refusal = self._open(file)
         page = {"page": "Compare"} if answers["versus"] else {}
         self._offer({"file": file, **page, **self._file.checked(answers)})
+        # Each comparison of many classes takes seconds, which is too long for the site to record.
+        slow = ["versus"] if self.controls["threshold"].disabled else []
         super().__init__(
             "Evaluate a file",
             self.controls,
@@ -180,7 +182,7 @@ class OwnPredictions(Panel):
                 "versus": ["treg_knn_score"],
             },
             most_recorded=1100,
-            not_recorded=["actual", "predicted", "patient", "task", "names"],
+            not_recorded=["actual", "predicted", "patient", "task", "names", *slow],
         )
 
     def set(self, values: Values, cause: str = "") -> None:
