@@ -166,7 +166,7 @@ def project(
     }
     rows = [["scaling", "distance"], ["components", "k", "clusters"]]
     every = {"k": range(1, pipeline.most_k + 1), "clusters": [most_clusters]}
-    return Panel("Make the choices", controls, show, rows=rows, steps=every, most_recorded=500)
+    return Panel("Make the choices", controls, show, rows=rows, steps=every, most_recorded=1100)
 
 
 def _study(data: Samples) -> tuple[Samples, list[str]]:

@@ -9,13 +9,18 @@ from course_lib.refusal import Refusal
 
 # In |x|, a browser would take the first bar for "divides", and stretch the second.
 _BAR = re.compile('<mo(?: stretchy="false")?>&#x0007C;</mo>')
-_BREAK_BEFORE = ("=", "≈", "+", "−")
+_BREAK_BEFORE = ("=", "≈", "<", ">", "≤", "≥", "+", "−")
+MOST_UNBROKEN = 20  # letters, of a formula within a sentence
 _OPENING, _CLOSING = ("(", "[", "{"), (")", "]", "}")
 
 
 def inline_formula(latex: str) -> str:
-    """A formula within a sentence."""
-    return _mathml(latex, "inline")
+    """A formula within a sentence. A long one can wrap, as a displayed one does."""
+    equations = _equations(latex, "inline")
+    parts = [part for pieces in equations for piece in pieces for part in piece]
+    if sum(map(_letters, parts)) <= MOST_UNBROKEN:
+        return _mathml(latex, "inline")
+    return "&emsp;".join(_wrapping(pieces, "false") for pieces in equations)
 
 
 def _mathml(latex: str, display: str) -> str:
@@ -29,12 +34,19 @@ def _mathml(latex: str, display: str) -> str:
 
 
 def displayed_formula(latex: str) -> str:
-    r"""A formula on its own line.
+    """A formula on its own line, which wraps on a phone."""
+    equations = _equations(latex, "block")
+    spans = "".join(f"<span>{_wrapping(pieces, 'true')}</span>" for pieces in equations)
+    widest = max(sum(map(_letters, piece)) for pieces in equations for piece in pieces)
+    return f'<span class="formula scrolls" style="--letters: {max(widest, 1):.0f}">{spans}</span>'
 
-    Browsers do not break MathML into lines, so it is cut into pieces that can wrap on a phone:
-    first at each \quad or \qquad, and then before an =, + or − that is outside all brackets.
+
+def _equations(latex: str, display: str) -> list[list[list[Tag]]]:
+    r"""Browsers do not break MathML into lines, so it is cut into equations, and those into pieces.
+
+    An equation ends at \quad or \qquad. A piece begins at a sign that is outside all brackets.
     """
-    row = BeautifulSoup(_mathml(latex, "block"), "html.parser").select("math > mrow > *")
+    row = BeautifulSoup(_mathml(latex, display), "html.parser").select("math > mrow > *")
     equations: list[list[list[Tag]]] = [[[]]]
     depth, previous = 0, None
     for part in row:
@@ -49,13 +61,13 @@ def displayed_formula(latex: str) -> str:
         equations[-1][-1].append(part)
         depth += (sign in _OPENING) - _closes(part)
         previous = part
-    spans = "".join(f"<span>{'<wbr>'.join(map(_piece, pieces))}</span>" for pieces in equations)
-    widest = max(sum(map(_letters, piece)) for pieces in equations for piece in pieces)
-    return f'<span class="formula scrolls" style="--letters: {max(widest, 1):.0f}">{spans}</span>'
+    return equations
 
 
-def _piece(parts: list[Tag]) -> str:
-    return f'<math displaystyle="true"><mrow>{"".join(map(str, parts))}</mrow></math>'
+def _wrapping(pieces: list[list[Tag]], displaystyle: str) -> str:
+    rows = ("".join(map(str, piece)) for piece in pieces)
+    math = f'<math displaystyle="{displaystyle}">'
+    return "<wbr>".join(f"{math}<mrow>{row}</mrow></math>" for row in rows)
 
 
 def _letters(part: Tag) -> float:
