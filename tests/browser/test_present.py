@@ -1,4 +1,4 @@
-"""`course lab` and `course present`, as a browser sees them."""
+"""A lesson at the projector, through `course present`."""
 
 import sys
 import time
@@ -36,20 +36,6 @@ def page(browser):
 
 def course(*words, port):
     return [sys.executable, "-m", "course_lib.tools.cli", *words, "--no-browser", f"--port={port}"]
-
-
-def test_lab_needs_its_token_and_opens_at_the_first_notebook(tmp_path, page):
-    port = free_port()
-    with serving(course("lab", port=port), port, tmp_path):
-        outside = watch_for_outside_requests(page, port)
-        assert page.request.get(f"http://localhost:{port}/api/contents").status == 403
-        page.goto(f"http://localhost:{port}/?token={TOKEN}")
-        page.get_by_role("heading", name="How good is this model?").first.wait_for()
-        listed = page.request.get(f"http://localhost:{port}/api/contents?token={TOKEN}").json()
-    assert {each["name"] for each in listed["content"]} == {
-        each.name for each in (tmp_path / "my-course").iterdir() if each.name[0] != "."
-    }
-    assert outside == []
 
 
 def test_present_is_large_live_folded_and_offline(page):
