@@ -73,7 +73,7 @@ def test_a_saved_panel_reopens_as_its_still(course_lab):
         return page.locator(".jp-NotebookPanel:visible")
 
     shown = open_path("mine.ipynb")
-    shown.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").first.wait_for()
+    shown.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]:visible").wait_for()
     choose(page, "Run", "Run All Cells")
     shown.locator(".cl-panel .change").wait_for()
     with page.expect_response(lambda reply: reply.request.method == "PUT" and "/mine" in reply.url):
