@@ -18,6 +18,15 @@ from course_lib.refusal import Refusal
 Scores = Any  # a score for each sample, or a table with a column of scores for each class
 
 
+def count_pairs_in_order(tp: np.ndarray, fp: np.ndarray) -> Any:
+    """`Roc.pairs_in_order`, from the counts at each threshold. Each column may be one curve.
+
+    >>> float(count_pairs_in_order(np.array([0, 1, 1, 2, 2]), np.array([0, 0, 1, 1, 2])))
+    3.0
+    """
+    return np.einsum("i...,i...->...", fp[1:] - fp[:-1], tp[1:] + tp[:-1]) / 2
+
+
 @dataclass(frozen=True, eq=False)
 class Roc:
     """The counts at every threshold. Make one with `roc`.
@@ -88,7 +97,7 @@ class Roc:
         >>> roc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]).pairs_in_order
         3.0
         """
-        return float(np.diff(self.fp) @ (self.tp[1:] + self.tp[:-1]) / 2)
+        return float(count_pairs_in_order(self.tp, self.fp))
 
     @property
     def auc(self) -> float:

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from course_lib.models.settings import whole_number
-from course_lib.models.tally import Tally
+from course_lib.models.tally import Tally, added_by_cell
 from course_lib.progress import progress
 from course_lib.refusal import Refusal
 
@@ -107,11 +107,10 @@ class Resampler:
     def _score(self, drawn: np.ndarray, entries: np.ndarray) -> np.ndarray:
         """The score of each row of `drawn`, which says how often each unit was drawn."""
         unit, samples, *cells = entries.T
-        amounts, scores = (drawn[:, unit] * samples).ravel(), []
+        amounts, scores = drawn[:, unit] * samples, []
         for each, own in zip(self.tallies, cells, strict=True):
-            places = (np.arange(len(drawn))[:, None] * each.size + own).ravel()
-            counts = np.bincount(places, amounts, len(drawn) * each.size).astype(np.int64)
-            tables, score = counts.reshape(-1, each.size), each.score_redrawn or each.score
+            tables = added_by_cell(amounts, own, each.size).astype(np.int64)
+            score = each.score_redrawn or each.score
             scores.append(score(tables.T) if each.takes_many else np.array([*map(score, tables)]))
         return _combined(scores)
 

@@ -15,7 +15,13 @@ from course_lib.metrics.groups import SHARES
 from course_lib.metrics.labels import Labels, refuse_too_many_classes
 from course_lib.metrics.multiclass import MulticlassConfusion, average
 from course_lib.metrics.pairs import adjusted_rand, pairs_from_sizes
-from course_lib.metrics.roc import Counted, Scores, curves_by_class, roc_and_steps
+from course_lib.metrics.roc import (
+    Counted,
+    Scores,
+    count_pairs_in_order,
+    curves_by_class,
+    roc_and_steps,
+)
 from course_lib.metrics.scoring import Metric, Scorer, metric_kind, metric_name
 from course_lib.models.metric_functions import one_number, refuse_function_of_scores
 from course_lib.refusal import Refusal
@@ -24,6 +30,7 @@ ScoreOfCounts = Callable[[np.ndarray], Any]
 # Other names for the accuracy, which must get the same interval as it does.
 ACCURACY = ("accuracy", "weighted recall", "pooled recall", "pooled precision", "pooled f1")
 MOST_EXTRA_CLASSES = 8
+MOST_BATCHED = 2_000  # with more samples, the macro AUC is quicker one resample at a time
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,6 +127,13 @@ def baseline_score(classes: CodedLabels, metric: Metric, positive: Any) -> float
     return tally(classes.decode(classes.codes), answers, metric, positive).of()
 
 
+def added_by_cell(amounts: np.ndarray, cells: np.ndarray, size: int) -> np.ndarray:
+    """For each row of `amounts`, the total in each of `size` cells. Column i goes to `cells[i]`."""
+    rows = len(amounts)  # a single row needs no shift, which would copy every cell
+    places = (np.arange(rows)[:, None] * size + cells).ravel() if rows > 1 else cells
+    return np.bincount(places, amounts.ravel(), rows * size).reshape(rows, size)
+
+
 def _accuracy(counts: np.ndarray) -> Any:
     right, wrong = counts
     return ratio(right, right + wrong)
@@ -146,12 +160,15 @@ def _by_threshold(counted: Counted, name: str) -> Tally:
     curve, is_positive, step = counted
     steps = len(curve.thresholds)
 
-    def score(counts: np.ndarray) -> float:
-        tp, fp = counts.reshape(2, steps).cumsum(axis=1)
+    def score(counts: np.ndarray) -> Any:
+        tp, fp = counts.reshape(2, steps, *counts.shape[1:]).cumsum(axis=1)
+        if name == "auc":
+            return ratio(count_pairs_in_order(tp, fp), tp[-1] * fp[-1])
         return getattr(replace(curve, tp=tp, fp=fp), name.replace(" ", "_"))
 
     extras = {True: [1, steps - 1], False: [steps + 1, 2 * steps - 1]}  # the top, and the bottom
-    return Tally(step + steps * ~is_positive, 2 * steps, score, 300 + steps // 2, extras)
+    cells = step + steps * ~is_positive
+    return Tally(cells, 2 * steps, score, 300 + steps // 2, extras, takes_many=name == "auc")
 
 
 def _by_thresholds(curves: dict[Any, Counted]) -> Tally:
@@ -166,16 +183,21 @@ def _by_thresholds(curves: dict[Any, Counted]) -> Tally:
         ends = [part.extras[True] if i == place else part.extras[False][::-1] for i in rare]
         cells.append(np.r_[part.cells, np.ravel(ends)])
 
-    def score(counts: np.ndarray) -> float:
-        areas = {
-            label: part.score(np.bincount(own, counts, part.size))
-            for label, part, own in zip(labels, parts, cells, strict=True)
-        }
-        return average("Macro AUC", areas, [1] * len(areas))
+    def score(counts: np.ndarray) -> Any:
+        tables = np.atleast_2d(counts.T).astype(float)
+        areas = [
+            part.score(added_by_cell(tables, own, part.size).T).tolist()
+            for part, own in zip(parts, cells, strict=True)
+        ]
+        means = [
+            average("Macro AUC", dict(zip(labels, row, strict=True)), [1] * len(labels))
+            for row in zip(*areas, strict=True)
+        ]
+        return np.array(means) if counts.ndim > 1 else means[0]
 
     extras = {labels[i]: [n + 2 * turn, n + 2 * turn + 1] for turn, i in enumerate(rare)}
     cost = sum(part.cost + n // 10 for part in parts)
-    return Tally(np.arange(n), len(cells[0]), score, cost, extras)
+    return Tally(np.arange(n), len(cells[0]), score, cost, extras, takes_many=n <= MOST_BATCHED)
 
 
 def _by_sample(actual: Labels, predicted: Labels, metric: Scorer) -> Tally:
