@@ -19,6 +19,7 @@ PRACTICE_ID = "practice"
 # `course build` tries every question on these, and a sealed handout holds their numbers.
 TRIAL_IDS = [f"trial{number}" for number in range(1, 201)]
 MAX_ID_CHARACTERS = 100
+_WHOLE = (int, Integral)  # int comes first, because the test for Integral is slow
 
 
 def standard_id(student_id: object) -> str:
@@ -71,7 +72,7 @@ class Draw:
 
     def integer(self, low: int, high: int) -> int:
         """A whole number from `low` to `high`, both included."""
-        if not (isinstance(low, Integral) and isinstance(high, Integral) and low <= high):
+        if not (isinstance(low, _WHOLE) and isinstance(high, _WHOLE) and low <= high):
             raise Refusal(f"there is no whole number to draw from {low!r} to {high!r}.")
         digest = hashlib.sha256(f"{self._seed}/{next(self._turns)}".encode()).digest()
         self.drawn.append(int(low) + int.from_bytes(digest, "big") % int(high - low + 1))

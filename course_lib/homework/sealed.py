@@ -11,6 +11,7 @@ import itertools
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from types import CodeType
 from typing import Any
 
@@ -240,6 +241,14 @@ def _at_most_one(problems: list[Problem]) -> list[str]:
     return sorted({part.name for part in parts} - others)
 
 
+@cache
+def _header_names() -> dict[str, Any]:
+    """The names that a sealed question file can use."""
+    names: dict[str, Any] = {}
+    exec(_HEADER, names)
+    return names
+
+
 def _spelled(problem: Problem, extras: dict[str, Any]) -> str:
     """Python that makes the problem's form again."""
     form = form_of(problem)
@@ -250,7 +259,7 @@ def _spelled(problem: Problem, extras: dict[str, Any]) -> str:
         if value or name in ("forms", "arguments")
     )
     try:
-        exec(f"{_HEADER}\n{form.data!r}", {})
+        exec(repr(form.data), dict(_header_names()))
     except Exception:
         raise Refusal(
             "to be sealed, its `data` may hold only numbers, text, lists, tuples, dictionaries "

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Set
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -43,7 +44,11 @@ class CodedLabels:
 
     def decode(self, codes: np.ndarray) -> np.ndarray:
         """The labels that these codes stand for."""
-        return np.asarray(pd.Index(self.labels, tupleize_cols=False))[codes]
+        return self._label_array[codes]
+
+    @cached_property
+    def _label_array(self) -> np.ndarray:
+        return np.asarray(pd.Index(self.labels, tupleize_cols=False))
 
     def series(self, names: pd.Index, name: str) -> pd.Series:
         """The column as a Series called `name`, with the samples' `names` as its index."""

@@ -99,7 +99,8 @@ def numeric_table(X: Features) -> np.ndarray:
     table = pd.DataFrame(X, copy=False)
     if table.empty:
         raise Refusal(f"X has {table.shape[0]} samples and {table.shape[1]} features.")
-    for place, dtype in enumerate(table.dtypes):
+    dtypes = table.dtypes.tolist()
+    for place, dtype in enumerate(dtypes):
         if dtype.kind in "biuf":
             continue
         cells = table.iloc[:, place].dropna()
@@ -109,7 +110,7 @@ def numeric_table(X: Features) -> np.ndarray:
                 f"Column {table.columns[place]!r} of X holds {text!r}, which is text or another "
                 "non-number. Convert the column to numbers, or drop it."
             )
-    if (table.dtypes == np.dtype(object)).any():  # pd.NA among objects has no float
+    if np.dtype(object) in dtypes:  # pd.NA among objects has no float
         table = table.where(table.notna(), np.nan)
     values = np.array(table.to_numpy(dtype=float, na_value=np.nan), order="C")
     if not -MAX_MAGNITUDE < values.min() <= values.max() < MAX_MAGNITUDE:
