@@ -3,6 +3,7 @@
 import json
 import random
 import re
+from functools import lru_cache
 
 from bs4 import BeautifulSoup
 
@@ -25,24 +26,39 @@ def page(panel):
 
 def check(panel, refusing=()):
     """The panel shows a result, or one of the expected refusals, and nothing half-made."""
-    shown = page(panel)
-    refusal = shown.select_one(".refusal > p")
+    try:
+        refusal, moved = _checked_view(panel.html)
+    except AssertionError as fault:
+        fault.add_note(f"The controls are at {panel.values}.")
+        raise
     assert (panel.result is None) == (refusal is not None), panel.values
-    if refusal:
-        assert re.fullmatch(r"\S+( \S+){2,}[.?]", refusal.text), refusal.text
-        assert any(words in refusal.text for words in refusing), (panel.values, refusal.text)
-    for code in shown.select(".code"):  # where np.nan belongs
-        code.decompose()
-    assert not re.search(r"\b(nan|inf)\b|np\.\w+\(|<function", shown.text), panel.values
-    assert all(image.get("alt") for image in shown.select("img"))
-    assert all(drawing.get("aria-label") for drawing in shown.select("svg:not(svg svg)"))
-    assert not shown.select("script")
+    if refusal is not None:
+        assert re.fullmatch(r"\S+( \S+){2,}[.?]", refusal), refusal
+        assert any(words in refusal for words in refusing), (panel.values, refusal)
     json.dumps([panel.frame(), panel.layout()], allow_nan=False)
-    for handle in shown.select("[data-set], [data-drag]"):
-        given = json.loads(handle.get("data-drag", "{}"))
-        moves = [json.loads(handle.get("data-set", "{}")), given.get("scales", {})]
-        moves += [*given.get("zones", {}).values(), *(stop[2] for stop in given.get("stops", []))]
-        assert all(move.keys() <= panel.controls.keys() for move in moves)
+    assert moved <= panel.controls.keys()
+
+
+@lru_cache(maxsize=64)  # a drive comes back to the same view often, and parsing is slow
+def _checked_view(html):
+    """The view's refusal, if it has one, and the controls that its handles move."""
+    shown = BeautifulSoup(html, "html.parser")
+    refusal = shown.select_one(".refusal > p") if "refusal" in html else None
+    sentence = refusal.text if refusal else None
+    for code in shown.find_all(class_="code"):  # where np.nan belongs
+        code.decompose()
+    assert not re.search(r"\b(nan|inf)\b|np\.\w+\(|<function", shown.text)
+    moves = []
+    for tag in shown.find_all():
+        assert tag.name != "script"
+        assert tag.name != "img" or tag.get("alt")
+        assert tag.name != "svg" or tag.get("aria-label") or tag.find_parent("svg")
+        if "data-set" in tag.attrs or "data-drag" in tag.attrs:
+            given = json.loads(tag.get("data-drag", "{}"))
+            moves += [json.loads(tag.get("data-set", "{}")), given.get("scales", {})]
+            moves += given.get("zones", {}).values()
+            moves += [stop[2] for stop in given.get("stops", [])]
+    return sentence, {name for move in moves for name in move}
 
 
 def drive(panel, mixes=10, refusing=()):

@@ -20,6 +20,7 @@ pytestmark = pytest.mark.kernel
 HW1 = load_assignment("hw1")
 FULL = {"q1": 4, "q2": 3, "q3": 1, "q4": 3, "q5": 3, "q6": 3, "q7": 2}
 WRONG = "q3_answer = 0.001"
+ENDLESS_WAIT = "import time\nwhile True: time.sleep(0.1)"  # only "loop" keeps a core busy
 STUBBORN = "while True:\n try:\n  while True: time.sleep(0.1)\n except BaseException: pass"
 FLOOD = """import os
 from IPython.display import HTML, display
@@ -88,7 +89,7 @@ def batch(tmp_path_factory, solved, blank):
         .answer("q2", "input()")
         .answer("q3", "exit()")
         .answer("q6", "import sys; sys.exit(1)")
-        .answer("q1", "while True: pass"),
+        .answer("q1", ENDLESS_WAIT),
         "excused": excused(solved("s8")),
         "rearranged": rearranged(solved("s9")),
         "no checks, misspelt": solved("s10")
@@ -197,7 +198,7 @@ def test_without_an_id_nothing_is_marked(batch):
 
 
 def test_the_total_time_is_capped_and_earlier_marks_stand(tmp_path, solved):
-    solved("s1").insert_before('hw.show("q2")', "while True: pass").save(tmp_path / "slow.ipynb")
+    solved("s1").insert_before('hw.show("q2")', ENDLESS_WAIT).save(tmp_path / "slow.ipynb")
     [result] = grade(read_submissions(tmp_path), HW1, Limits(cell_seconds=60, cells_worth=0.05))
     assert earned(result) == {"q1": 4}
     assert "stopped at the limit of 3 s in all" in result.status

@@ -141,6 +141,7 @@ def test_plain_nbval_passes_right_work_and_names_what_is_not(tmp_path, solved):
     shutil.copy(SEALED_AND_DONE, tmp_path / "right.ipynb")
     solved("s1").answer("q3", "q3_answer = 0.001").save(tmp_path / "wrong.ipynb")
     command = [sys.executable, "-m", "pytest", "--nbval-lax", "--nbval-current-env", "--color=no"]
+    command += ["-p", "tests.quick_start"]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=300)
     failed = [line.split()[1] for line in run.stdout.splitlines() if line.startswith("FAILED")]
     assert (run.returncode, failed) == (1, ["wrong.ipynb::Cell"])
