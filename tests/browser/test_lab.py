@@ -73,7 +73,8 @@ def test_a_saved_panel_reopens_as_its_still(course_lab):
         return page.locator(".jp-NotebookPanel:visible")
 
     shown = open_path("mine.ipynb")
-    shown.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]:visible").wait_for()
+    shown.get_by_text("Python 3 (ipykernel)").wait_for()
+    page.locator("#jp-main-statusbar", has_text="mine.ipynb").get_by_text("| Idle").wait_for()
     choose(page, "Run", "Run All Cells")
     shown.locator(".cl-panel .change").wait_for()
     with page.expect_response(lambda reply: reply.request.method == "PUT" and "/mine" in reply.url):
