@@ -11,7 +11,9 @@ OTHER_PYTHON := name a newer one, as in: make lab PYTHON=python3.12
 lab: .venv/installed
 	$(BIN)/course lab $(FOLDER)
 
+# Confined kernels save no byte-code, so each would compile the package again.
 test: .venv/installed-dev node_modules
+	$(BIN)/python -m compileall -q course_lib
 	$(ONE_THREAD) $(BIN)/python -m pytest -n 2 --dist loadgroup --no-loadscope-reorder
 
 quick: .venv/installed-dev

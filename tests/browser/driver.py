@@ -30,6 +30,8 @@ SETTINGS = {
     "apputils-extension/notification": '{"fetchNews": "false", "checkForUpdates": false}',
 }
 SLIDERS = "[type=range]:enabled"
+# Importing the tools first spares JupyterLab a slow import that it does not need.
+_JUPYTERLAB = "import course_lib.tools; from jupyterlab.labapp import main; main()"
 _WATCH_FRAMES = """(panel) => {
     const seen = {frames: 0, views: 0, blank: 0, jumps: 0, changed: performance.now()};
     const start = panel.getBoundingClientRect();
@@ -207,7 +209,7 @@ class Lab:
 @contextmanager
 def jupyterlab(folder, viewport=PROJECTOR, **options):
     port = free_port()
-    command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--expose-app-in-browser"]
+    command = [sys.executable, "-c", _JUPYTERLAB, "--no-browser", "--expose-app-in-browser"]
     command += ["--ip=127.0.0.1", f"--port={port}", "--LabApp.extension_manager=readonly"]
     with serving(command, port, folder), chromium(viewport, **options) as page:
         yield Lab(page, port)

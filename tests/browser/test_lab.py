@@ -70,7 +70,7 @@ def test_a_saved_panel_reopens_as_its_still(course_lab):
         page.locator(".jp-Dialog input").fill(name)
         page.keyboard.press("Enter")
         page.locator(".lm-TabBar-tab.jp-mod-current", has_text=name).wait_for()
-        return page.locator(".jp-NotebookPanel:visible")
+        return page.get_by_role("tabpanel", name=name)
 
     shown = open_path("mine.ipynb")
     shown.get_by_text("Python 3 (ipykernel)").wait_for()
