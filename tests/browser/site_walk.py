@@ -102,7 +102,8 @@ def step(panel, twin, chance, touch):
         node.tap() if touch else node.press("Enter")
         press(twin, name, label)
     elif kind == "select-one":
-        options = node.evaluate("node => [...node].filter((o) => !o.disabled).map((o) => o.value)")
+        others = "node => [...node].filter((o) => !o.disabled && !o.selected).map((o) => o.value)"
+        options = node.evaluate(others)
         twin.move({name: int(node.select_option(chance.choice(options))[0])})
     elif kind == "number":
         node.fill(str(chance.randrange(200)))

@@ -138,7 +138,9 @@ class Recording:
             if (mover, asked) in self._leads_to or (not leads and asked in self.stops):
                 continue
             is_full = len(self.stops) >= self._most
-            if is_full and not self._is_first_preset(stop, mover):
+            # The page would show `asked` itself, unless it learns that the move leads elsewhere.
+            may_mislead = isinstance(mover, str) and asked in self.stops
+            if is_full and not (may_mislead or self._is_first_preset(stop, mover)):
                 is_whole = False
                 continue
             frame, layout = self._visit(stop, mover, asked)
