@@ -84,7 +84,7 @@ def seen(text, pictures):
 def is_showing(panel, twin):
     """False where the page says that it has no recording. Any other difference fails."""
     wanted = expected(twin)
-    for _ in range(3000):  # Python may be starting
+    for _ in range(1500):  # Python may be starting
         text, pictures = panel.evaluate(SHOWN)
         shown = seen(text, pictures)
         if shown == wanted or NOT_RECORDED in text:

@@ -7,6 +7,7 @@ and the recording holds the positions that are a few moves from the opening.
 
 import heapq
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
@@ -39,6 +40,9 @@ class _Stop(NamedTuple):
     unlikeliness: float
 
 
+_Queued = tuple[bool, float, int, _Stop, Mover, Position]  # a move, after its rank in the queue
+
+
 class Recording:
     """The frames of a panel at many positions. The panel is left as it was found."""
 
@@ -50,7 +54,7 @@ class Recording:
         self.stops: dict[Position, _Stop] = {}
         self._layouts: list[Layout] = []
         self._steps: list[Steps] = []  # for each layout
-        self._queue: list[tuple[bool, float, int, _Stop, Mover, Position]] = []
+        self._queue: list[_Queued] = []
         self._queued: dict[Any, tuple[bool, float]] = {}
         self._leads_to: dict[tuple[Mover, Position], Position] = {}
 
@@ -131,9 +135,10 @@ class Recording:
 
     def _walk(self) -> bool:
         """Visit the queued positions, and return whether there was room for all of them."""
-        is_whole = True
+        left_out: dict[Position, list[_Queued]] = defaultdict(list)
         while self._queue:
-            _, unlikeliness, _, stop, mover, asked = heapq.heappop(self._queue)
+            move = heapq.heappop(self._queue)
+            _, unlikeliness, _, stop, mover, asked = move
             leads = mover in self._leaders
             if (mover, asked) in self._leads_to or (not leads and asked in self.stops):
                 continue
@@ -141,13 +146,15 @@ class Recording:
             # The page would show `asked` itself, unless it learns that the move leads elsewhere.
             may_mislead = isinstance(mover, str) and asked in self.stops
             if is_full and not (may_mislead or self._is_first_preset(stop, mover)):
-                is_whole = False
+                left_out[asked].append(move)
                 continue
             frame, layout = self._visit(stop, mover, asked)
             if tuple(frame["position"]) not in self.stops:
                 reached = self._keep(frame, layout, self._moves_after(stop, mover), unlikeliness)
                 self._queue_moves(reached)
-        return is_whole
+                for now_misleading in left_out.pop(reached.position, []):
+                    heapq.heappush(self._queue, now_misleading)
+        return not left_out
 
     def _visit(self, stop: _Stop, mover: Mover, asked: Position) -> tuple[dict[str, Any], int]:
         if not self._leaders:
