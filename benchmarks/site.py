@@ -32,14 +32,17 @@ new Worker(`data:text/javascript,${{encodeURIComponent(source)}}`, {{type: "modu
 </script><body>"""
 # Milliseconds from the page's opening until it shows the accuracy of OWN_NUMBERS.
 ANSWERED = "() => document.body.innerText.includes('0.905') && performance.now()"
-# Makes the page forget its recorded and computed frames, so that Python gives every step.
+# Hides the recording, so that Python gives every step. Unless `prefetching`, each is computed anew.
 ALWAYS_COMPUTE = """() => {
-    Recording.prototype.peek = SiteHost.prototype.peek = () => undefined;
+    Recording.prototype.peek = () => undefined;
     Recording.prototype.frame = async () => undefined;
-    const {compute} = SiteHost.prototype;
-    SiteHost.prototype.compute = function (...move) {
-        this.computed.clear();
-        return compute.apply(this, move);
+    const {move} = Store.prototype, {computeAhead} = SiteHost.prototype;
+    Store.prototype.move = function (...changes) {
+        if (!window.prefetching) this.host.computed.clear();
+        return move.apply(this, changes);
+    };
+    SiteHost.prototype.computeAhead = async function (...ahead) {
+        if (window.prefetching) return computeAhead.apply(this, ahead);
     };
 }"""
 # The scripts that a page adds to itself. Its other downloads come after one of these.
@@ -101,7 +104,7 @@ def python_start(site: Path) -> None:
 
 def computed_steps(site: Path) -> None:
     """Each computed panel takes turns with a bare slider in JupyterLab, in the same browser."""
-    header("Page and panel", "A computed step, ms", "Bare, ms", "Ratio (at most 0.6)")
+    header("Page and panel", "Bare, ms", "A computed step (at most 0.6)", "Not prefetched")
     with TemporaryDirectory() as folder, jupyterlab(folder) as lab:
         cells = [nbformat.v4.new_code_cell(BARE_SLIDER)]
         notebook = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
@@ -120,13 +123,15 @@ def computed_steps(site: Path) -> None:
                 page.evaluate("pagePython.start().then(() => null)")
                 page.evaluate(ALWAYS_COMPUTE)
             for panel in panels:
-                ours, floor = [], []
+                ours, afresh, floor = [], [], []
                 for turn in range(TURNS):
-                    ours += presses(panel, ".change", turn)
+                    for prefetching, taken in [(True, ours), (False, afresh)]:
+                        page.evaluate("(on) => (window.prefetching = on)", prefetching)
+                        taken += presses(panel, ".change", turn)
                     floor += presses(bare, ".widget-html-content", turn)
                 name = f"{path.stem[:2]} {panel.locator('.title').first.inner_text()}"
                 ratio = against(median(ours) / median(floor), most=0.6)
-                row(name, f"{median(ours):.0f}", f"{median(floor):.0f}", ratio)
+                row(name, f"{median(floor):.0f}", ratio, against(median(afresh) / median(floor)))
 
 
 def asked_steps(site: Path) -> None:

@@ -1,5 +1,6 @@
 """The part of a live export that runs inside a lesson's kernel."""
 
+import gc
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -37,6 +38,10 @@ def _add_format(mime_type: str, shown: type, function: Callable[[Any], str]) -> 
 def record_new(folder: str) -> None:
     """Runs after each cell, since a later one may change what a panel's function reads."""
     global _recorded
+    # Frames make many short-lived objects. Collecting rarely, and not among the libraries' own
+    # objects, saves much of the time.
+    gc.freeze()
+    gc.set_threshold(50_000)
     for number, panel in enumerate(_shown[_recorded:], start=_recorded + 1):
         Recording(panel).write(Path(folder, str(number)))
     _recorded = len(_shown)

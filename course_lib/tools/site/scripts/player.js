@@ -1,6 +1,7 @@
 // Plays each panel on the stage: from its recording where that has the frame, or else from Python.
 
 const MOST_LOADED_AHEAD = 8; // positions
+const PAINTED_AFTER_MS = 25; // until then, the move's own frame needs the processor
 const MOST_COMPUTED_KEPT = 1000; // frames
 const NOT_RECORDED =
   "This position was not recorded for the web page. In the notebook, every position works.";
@@ -46,6 +47,20 @@ class SiteHost {
   prefetch(_control, positions) {
     const next = positions.slice(0, MOST_LOADED_AHEAD);
     Promise.allSettled(next.map((position) => this.recording.frame(position)));
+    const { turn } = this;
+    setTimeout(() => this.computeAhead(next, turn).catch(() => {}), PAINTED_AFTER_MS);
+  }
+
+  /**
+   * While Python is idle it works out the next steps, one at a time, until the hand moves again.
+   * @param {Position[]} positions
+   * @param {number} turn
+   */
+  async computeAhead(positions, turn) {
+    if (!this.recipe || !pagePython.worker || pagePython.progress) return;
+    for (const position of positions) {
+      if (turn === this.turn && !this.peek(position)) await this.compute(position, turn);
+    }
   }
 
   /** @param {Position} asked @param {Request_} request @returns {Promise<News | undefined>} */
