@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -50,7 +51,8 @@ def test_lab_then_check_then_grade(course, tmp_path):
     assert "Total: 19 of 19" in run(course, "check", solved, folder=tmp_path)
     options = ["--homework", "hw1", "--out", "grades.csv"]
     run(course, "grade", "my-course/solutions", *options, folder=tmp_path)
-    assert ",practice ID,19,19," in (tmp_path / "grades.csv").read_text(encoding="utf-8")
+    gradebook = (tmp_path / "grades.csv").read_text(encoding="utf-8")
+    assert re.search(r",practice ID; the published solution[^,]*,19,19,", gradebook)
 
 
 @pytest.mark.kernel
