@@ -83,7 +83,10 @@ class Delimited:
         body.index += last_above + 1
         if len(body) != self.lines - last_above:
             body.index += self._lines_inside_cells(body)
-        return Table(named_cells((self.header_row, self.header), body), self.header_row, self.notes)
+        # Stripping a million cells is slow. A quoted cell may end in a line break.
+        has_spaces = not self.text.isascii() or any(each in self.text for each in ' \t\v\f"')
+        cells = named_cells((self.header_row, self.header), body, has_spaces=has_spaces)
+        return Table(cells, self.header_row, self.notes)
 
     def _parse(self, source: io.BytesIO, width: int, text: Collection[int] | None) -> pd.DataFrame:
         text_places = set(range(width) if text is None else text)

@@ -146,7 +146,7 @@ def _rows_with(table: Table, subset: Subset) -> Table:
 
 def _setting_columns(table: Table, actual: str, predicted: str) -> list[str]:
     """The columns under whose values the same samples come again, or that mark training rows."""
-    sides = table.side_columns(actual, predicted)
+    sides = [each for each in table.side_columns(actual, predicted) if not _counts_rows(each)]
     coded = {each.name: pd.factorize(each, use_na_sentinel=False)[0] for each in sides}
     coded = {name: codes for name, codes in coded.items() if 0 < codes.max() < 0.6 * len(codes)}
     if not coded:
@@ -162,6 +162,11 @@ def _setting_columns(table: Table, actual: str, predicted: str) -> list[str]:
         or _same_order(codes, truth)
         or (codes.max() < 4 and _marks_training(table.cells[name]))
     ]
+
+
+def _counts_rows(cells: pd.Series) -> bool:
+    """Row numbers never repeat, and in a long file it is quicker to see that than to count them."""
+    return cells.dtype.kind == "i" and bool((np.diff(cells.to_numpy()) > 0).all())
 
 
 def _marks_training(cells: pd.Series) -> bool:

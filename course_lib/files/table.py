@@ -100,7 +100,7 @@ def find_header(head: list[Row], keys: set[str]) -> Row:
     )
 
 
-def named_cells(header: Row, body: pd.DataFrame) -> pd.DataFrame:
+def named_cells(header: Row, body: pd.DataFrame, *, has_spaces: bool = True) -> pd.DataFrame:
     """The rows below a header, with its names and with their text stripped.
 
     `body` has the columns 0, 1, 2, ... and the rows' numbers in the file. Empty rows are left
@@ -109,7 +109,8 @@ def named_cells(header: Row, body: pd.DataFrame) -> pd.DataFrame:
     header_row, names = header
     is_text = np.array([kind.kind not in "iuf" for kind in body.dtypes], dtype=bool)
     text = body if is_text.all() else body.loc[:, is_text]
-    stripped = np.frompyfunc(str.strip, 1, 1)(text.to_numpy(object))
+    cells = text.to_numpy(object)
+    stripped = np.frompyfunc(str.strip, 1, 1)(cells) if has_spaces else cells
     text = pd.DataFrame(stripped, text.index, text.columns, dtype=object, copy=False)
     body = text if is_text.all() else text.join(body.loc[:, ~is_text]).sort_index(axis="columns")
 
