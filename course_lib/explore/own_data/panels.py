@@ -181,7 +181,7 @@ class OwnPredictions(Panel):
                 "group": ["actual"],  # lesson 10 asks for these two together
                 "versus": ["treg_knn_score"],
             },
-            most_recorded=1100,
+            most_recorded=600 if slow else 1100,
             not_recorded=["actual", "predicted", "patient", "task", "names", *slow],
         )
 
