@@ -28,7 +28,8 @@ from course_lib.refusal import Refusal
 MAX_ROWS = 2_000_000  # a worksheet holds no more than 1,048,576
 SEPARATORS = "\t;,|"
 HEAD_LETTERS = 2_000_000
-LONG_TEXT = 30_000_000  # letters; a longer file is read in parts, which is slower but saves memory
+# Reading in parts saves memory. It is quicker for a narrow table, and slower for a wide one.
+LONG_TEXT, NARROW_TABLE = 30_000_000, 10  # letters, and columns
 QUOTED_NAMES = re.compile(r'\s*"[^"]*"([ ,]+"[^"]*")* *[\r\n]')  # a header as R writes it
 # From 3.1, pandas reads every digit of a number without being asked.
 EXACT: dict[str, Any] = {"float_precision": "round_trip"} if pd.__version__ < "3.1" else {}
@@ -106,7 +107,7 @@ class Delimited:
                     decimal="," if has_commas and self.separator != "," else ".",
                     keep_default_na=False,
                     na_values={at: ["", "NA"] for at in range(width) if at not in text_places},
-                    low_memory=len(self.text) > LONG_TEXT,
+                    low_memory=len(self.text) > LONG_TEXT or width <= NARROW_TABLE,
                     skipinitialspace=True,
                     skip_blank_lines=False,
                     **EXACT,

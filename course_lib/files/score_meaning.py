@@ -171,7 +171,7 @@ class ScoreColumn:
         """Whether the AUC is clearly below 0.5. Half of all useless models fall a little below."""
         rows = self.data
         if len(rows) > MOST_RANKED:
-            rows = rows.sample(MOST_RANKED, random_state=0)
+            rows = rows.sample(MOST_RANKED, replace=True, random_state=0)  # replacing is quicker
         curve = roc(rows.actual == label, rows.predicted.astype(float))
         by_chance = np.sqrt((len(rows) + 1) / (12 * max(1, curve.positives * curve.negatives)))
         return curve.auc < 0.5 - min(0.1, 2 * by_chance)
