@@ -82,9 +82,12 @@ def with_most_probable(table: Table, columns: ClassColumns) -> Table:
 
 def label_columns(table: Table, actual: str, predicted: str = "") -> list[pd.Series]:
     """The other columns that hold the same labels as the actual column, as predictions do."""
-    classes = {likeness(value) for value in distinct(table.column(actual))}
+    sides = table.side_columns(actual, predicted)
+    sides = [cells for cells in sides if len(cells) <= 10_000 or not cells.head(10_000).is_unique]
+    # Finding the classes reads every row, so it waits until some column could hold them.
+    classes = {likeness(value) for value in distinct(table.column(actual))} if sides else set()
     found = []
-    for cells in table.side_columns(actual, predicted):
+    for cells in sides:
         values = [str(value) for value in pd.unique(cells.to_numpy()[:10_000])]
         if len(values) <= len(classes) + 2:  # with room for NA
             own = {likeness(value) for value in values if not MAYBE_MISSING.fullmatch(value)}
